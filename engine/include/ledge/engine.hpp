@@ -1,0 +1,4 @@
+// The whole engine, without the mechanics.
+#pragma once
+
+#include <ledge/world.hpp>

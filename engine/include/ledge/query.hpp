@@ -1,0 +1,63 @@
+// The questions that a world answers, and their results.
+#pragma once
+
+#include <ledge/geometry.hpp>
+#include <ledge/id.hpp>
+#include <ledge/shape.hpp>
+
+#include <cstdint>
+
+namespace ledge {
+
+/// Which shapes a query sees. It never sees disabled bodies.
+struct QueryFilter {
+  std::uint64_t mask = all_categories;  ///< Only shapes with one of these categories.
+  BodyId ignore{};                      ///< Not this body's shapes.
+  /// Only what this shape would collide with, by body, filter and joints, whatever the body types.
+  /// Casts and `manifolds` also ask `accept_hit`.
+  ShapeId as{};
+  bool statics = true;     ///< Solid shapes of static bodies.
+  bool kinematics = true;  ///< Solid shapes of kinematic bodies.
+  bool dynamics = true;    ///< Solid shapes of dynamic bodies and images.
+  bool sensors = false;    ///< Sensors, on any body.
+};
+
+/// A line to follow.
+struct Ray {
+  Vec2 from{0, 0};
+  Vec2 to{0, 0};
+};
+
+/// A piece to slide, without turning.
+struct ShapeCast {
+  Convex piece{};  ///< In the world, where it starts.
+  Vec2 move{0, 0};
+};
+
+/// Where a ray or a cast met a shape.
+struct Hit {
+  ShapeId shape{};
+  BodyId body{};
+  Vec2 point{0, 0};    ///< On that shape's surface; for a ray that started inside, its start.
+  Vec2 normal{0, 0};   ///< Out of that shape, and never that of a join between pieces. Zero if `started_inside`.
+  float fraction = 0;  ///< How much of the way was free, from 0 to 1.
+  /// The ray began inside the shape, or the piece began more than twice `World::slop` deep in it.
+  /// A piece that merely rests on a shape hits it only by moving into it.
+  bool started_inside = false;
+};
+
+/// A piece of a shape near the piece that was asked about.
+struct Proximity {
+  ShapeId shape{};
+  BodyId body{};
+  Manifold manifold{};  ///< From the piece that was asked about to this one.
+};
+
+/// The shape nearest to a piece.
+struct Nearest {
+  ShapeId shape{};
+  BodyId body{};
+  Distance distance{};  ///< `point_b` is on this shape.
+};
+
+}  // namespace ledge
