@@ -1,0 +1,6 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(ledge_mechanics ${sources})
+add_library(ledge::ledge ALIAS ledge_mechanics)
+ledge_target(ledge_mechanics)
+target_include_directories(ledge_mechanics PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
+target_link_libraries(ledge_mechanics PUBLIC ledge_engine)

@@ -1,0 +1,6 @@
+// All of Ledge: the engine and the mechanics.
+#pragma once
+
+#include <ledge/engine.hpp>
+#include <ledge/mechanics/one_way.hpp>
+#include <ledge/mechanics/platform.hpp>
