@@ -1,0 +1,38 @@
+ledge_dependency(Catch2)
+
+# Tests spend their time in the library, so optimising them would only slow the build.
+add_compile_options(-O0)
+
+add_library(ledge_test_main STATIC support/main.cpp)
+ledge_target(ledge_test_main)
+target_include_directories(ledge_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(ledge_test_main PUBLIC LEDGE_TEST_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(ledge_test_main PUBLIC Catch2::Catch2 ledge::engine Threads::Threads)
+
+# Builds every source under `folder` into ledge_<folder>_tests, linked to the libraries that follow.
+# Each source is one CTest test.
+function(ledge_test_folder folder)
+  file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  set(target ledge_${folder}_tests)
+  add_executable(${target} ${sources})
+  ledge_target(${target})
+  target_link_libraries(${target} PRIVATE ledge_test_main ${ARGN})
+  target_precompile_headers(${target} PRIVATE support/fixture.hpp)
+  foreach(source ${sources})
+    cmake_path(GET source STEM stem)
+    cmake_path(REMOVE_EXTENSION source)
+    add_test(NAME ${source} COMMAND ${target} --filenames-as-tags --warn NoTests "[#${stem}]~[.]")
+  endforeach()
+endfunction()
+
+ledge_test_folder(engine)
+ledge_test_folder(mechanics ledge::ledge)
+
+foreach(folder tools fuzz)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
