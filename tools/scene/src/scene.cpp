@@ -132,16 +132,13 @@ Status Scene::resume(std::span<const std::byte> saved) {
 }
 
 std::vector<std::byte> Scene::save() const {
+  const std::span<const std::byte> signature = std::as_bytes(std::span(saved_signature));
+  std::vector<std::byte> saved(signature.begin(), signature.end());
+  Writer out(saved);
+  out.write(std::vector<char>(state_->text.begin(), state_->text.end()));
   Snapshot snapshot;
   world().save(snapshot);
-  const std::span<const std::byte> state = snapshot.bytes();
-  const std::vector<char> text(state_->text.begin(), state_->text.end());
-  std::vector<std::byte> saved;
-  saved.reserve(sizeof saved_signature + sizeof(std::uint64_t) + text.size() + state.size());
-  Writer out(saved);
-  out.write(saved_signature);
-  out.write(text);
-  out.write_bytes(state);
+  out.write_bytes(snapshot.bytes());
   return saved;
 }
 
