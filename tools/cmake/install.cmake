@@ -1,0 +1,51 @@
+# What `cmake --install` and CPack deliver.
+include(CMakePackageConfigHelpers)
+
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+if(APPLE)
+  set(origin @loader_path)
+else()
+  set(origin $ORIGIN)
+endif()
+
+# Installs a library as ledge::<name>, with the headers under `folder`.
+function(ledge_install_library target name folder)
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} INSTALL_RPATH ${origin} VERSION ${PROJECT_VERSION}
+                                             SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  install(TARGETS ${target} EXPORT ledge-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(DIRECTORY ${folder}/include/ TYPE INCLUDE)
+endfunction()
+
+ledge_install_library(ledge_engine engine engine)
+ledge_install_library(ledge_mechanics ledge mechanics)
+if(TARGET ledge_scene)
+  ledge_install_library(ledge_scene scene tools/scene)
+  install(FILES tools/scene/scene.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/ledge)
+endif()
+install(DIRECTORY ${PROJECT_BINARY_DIR}/include/ TYPE INCLUDE)
+
+if(LEDGE_TOOLS)
+  foreach(program ledge ledge-play)
+    if(TARGET ${program})
+      set_target_properties(${program} PROPERTIES INSTALL_RPATH ${origin}/${bin_to_lib})
+      install(TARGETS ${program})
+    endif()
+  endforeach()
+  install(DIRECTORY tools/scenes DESTINATION ${CMAKE_INSTALL_DATADIR}/ledge)
+endif()
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/ledge)
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/ledge)
+
+set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/ledge)
+install(EXPORT ledge-targets NAMESPACE ledge:: DESTINATION ${config_folder})
+configure_file(tools/cmake/ledge-config.cmake.in package/ledge-config.cmake @ONLY)
+write_basic_package_version_file(package/ledge-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${config_folder})
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_PACKAGE_VENDOR "the Ledge authors")
+  set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+  set(CPACK_SOURCE_IGNORE_FILES "/\\\\.git/" "^${PROJECT_SOURCE_DIR}/build")
+  include(CPack)
+endif()
