@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "cli/summary.hpp"
+#include "common/host.hpp"
 
 namespace ledge::tools {
 namespace {

@@ -4,6 +4,7 @@
 #include <iomanip>
 #include <sstream>
 
+#include "common/host.hpp"
 #include "common/story.hpp"
 
 namespace ledge::tools {

@@ -1,20 +1,15 @@
 // What `ledge run` says to people.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <ledge/scene.hpp>
 #include <ostream>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "cli/measures.hpp"
 
 namespace ledge::tools {
-
-/// The name of each `Simd`.
-inline constexpr std::array<std::string_view, 4> simd_names{"scalar", "sse4", "avx2", "avx512"};
 
 /// `World::hash`, as 16 hexadecimal digits.
 std::string hash_text(const World& world);
