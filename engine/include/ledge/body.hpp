@@ -139,6 +139,9 @@ class Body : public ConstBody {
 
   /// Teleports it. Nothing is hit on the way, and nothing rides along.
   void set_pose(const Pose& pose) const;
+  /// Corrects its pose as if the last step had brought it there: `previous_pose` is kept, so interpolation stays
+  /// smooth.
+  void nudge(const Pose& pose) const;
   /// Teleports its origin.
   void set_position(Vec2 position) const;
   /// Turns it about its origin, at once.

@@ -46,6 +46,7 @@ inline constexpr std::uint32_t tiles = 64'000'000;  ///< Cells per tile map.
 inline constexpr float coordinate = 1e6f;           ///< Of any position, and the largest size.
 inline constexpr float size = 1e-3f;                ///< The smallest radius, side or length.
 inline constexpr float speed = 2e4f;                ///< Metres per second. The step clamps to it.
+inline constexpr float spin = 1e6f;                 ///< Radians per second.
 inline constexpr float time_step = 1;               ///< Seconds.
 inline constexpr float magnitude = 1e18f;           ///< Of any other number: a mass, force, density...
 }  // namespace limits

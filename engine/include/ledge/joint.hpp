@@ -142,6 +142,8 @@ class ConstJoint {
   Vec2 anchor_a() const;
   /// Where it is fixed to b, in the world.
   Vec2 anchor_b() const;
+  /// The axis of a prismatic or wheel joint, in the world; for any other kind, zero.
+  Vec2 axis() const;
   /// The angle of b relative to a since creation, in radians, counting whole turns.
   float angle() const;
   /// The travel along the axis of a prismatic or wheel joint, a pulley's whole rope, or else the anchors' distance.

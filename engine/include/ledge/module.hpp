@@ -13,8 +13,8 @@ class World;
 
 /// An object with any of the step's hooks, and its own part of a snapshot. `World::add` makes one and owns it.
 ///
-/// Every hook is called on the thread that called the world, one at a time, and in the order in which the
-/// modules were added. The lambdas' `before_step` comes before the modules', and their other hooks after.
+/// Every hook is called on the thread that called the world, one at a time. Modules of equal `priority` are called in
+/// the order of adding. The lambdas' `before_step` comes before the modules', and their other hooks after.
 class Module {
  public:
   Module() = default;
@@ -24,6 +24,9 @@ class Module {
 
   /// Names its part of a snapshot. Each module of a world needs a different name.
   virtual std::string_view name() const = 0;
+
+  /// A module with a higher priority runs nearer to the solver: later in `before_step`, and earlier in the other hooks.
+  virtual int priority() const { return 0; }
 
   /// Before anything moves. It may change anything.
   virtual void before_step(float /*dt*/) {}

@@ -1,0 +1,93 @@
+#include "base/crew.hpp"
+
+#include <hwy/cache_control.h>
+
+#include <thread>
+
+#include "base/float_mode.hpp"
+#include "base/thread_pool.hpp"
+
+namespace ledge {
+namespace {
+
+// Spins, but gives way now and then, in case the awaited thread needs this core.
+template <class Done>
+void spin_until(const Done& done) {
+  constexpr u32 spins_per_yield = 1024;
+  for (u32 spins = 1; !done(); ++spins) {
+    hwy::Pause();
+    if (spins % spins_per_yield == 0) std::this_thread::yield();
+  }
+}
+
+}  // namespace
+
+Crew::Crew(Memory* memory, int threads, JobSystem* jobs) : jobs_(jobs), shares_(static_cast<u32>(threads), memory) {
+  if (jobs_ == nullptr && threads > 1) {
+    own_jobs_ = std::make_unique<ThreadPool>(threads - 1);
+    jobs_ = own_jobs_.get();
+  }
+}
+
+void Crew::begin() {
+  if (size() == 1 || engaged_) return;
+  engaged_ = true;
+  arrivals_ = 0;
+  round_ = 0;
+  jobs_->start([](void* crew) { static_cast<Crew*>(crew)->help(); }, this, static_cast<int>(size()) - 1);
+}
+
+void Crew::end() {
+  if (!engaged_) return;
+  engaged_ = false;
+  round_.store(absent, std::memory_order_release);
+  jobs_->wait();
+}
+
+void Crew::share(const Loop& loop) {
+  const u32 blocks = blocks_of(loop.count, loop.grain);
+  loop_ = loop;
+  finished_.store(0, std::memory_order_relaxed);
+  for (u64 worker = 0; worker < size(); ++worker) {
+    const u64 first = (blocks * worker + size() - 1) / size();
+    const u64 last = (blocks * (worker + 1) + size() - 1) / size();
+    shares_[worker].range.store(last << 32 | first, std::memory_order_release);
+  }
+  round_.fetch_add(1, std::memory_order_release);
+  work(0);
+  spin_until([&] { return finished_.load(std::memory_order_acquire) == blocks; });
+}
+
+// A straggler from the loop before may get here at any time. That is safe: it reads `loop_` only while it holds
+// a block, and the loop cannot end until that block is counted.
+void Crew::work(u32 worker) {
+  u32 done = 0;
+  for (u32 turn = 0; turn < size(); ++turn) {
+    std::atomic<u64>& range = shares_[(worker + turn) % size()].range;
+    u64 seen = range.load(std::memory_order_relaxed);
+    while (static_cast<u32>(seen) < seen >> 32) {
+      // The owner takes from the front and thieves from the back, so that each keeps to the data in its cache.
+      const u64 rest = turn == 0 ? seen + 1 : seen - (u64{1} << 32);
+      if (!range.compare_exchange_weak(seen, rest, std::memory_order_acquire, std::memory_order_relaxed)) continue;
+      const u32 index = static_cast<u32>(turn == 0 ? seen : rest >> 32);
+      const u32 begin = index * loop_.grain;
+      loop_.call(loop_.body, {index, begin, std::min(begin + loop_.grain, loop_.count), worker});
+      ++done;
+      seen = rest;
+    }
+  }
+  if (done > 0) finished_.fetch_add(done, std::memory_order_release);
+}
+
+void Crew::help() {
+  const FloatMode mode;
+  const u32 worker = ++arrivals_;
+  for (u32 seen = 0;;) {
+    const u32 before = seen;
+    spin_until([&] { return (seen = round_.load(std::memory_order_acquire)) != before; });
+    if (seen == absent) return;
+    work(worker);
+  }
+}
+
+}  // namespace ledge

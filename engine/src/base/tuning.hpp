@@ -1,0 +1,29 @@
+// The engine's built-in lengths and speeds. The solver's follow Erin Catto's published "soft step".
+#pragma once
+
+#include <ledge/error.hpp>
+
+namespace ledge {
+
+struct Tuning {
+  float meter = 1;
+  float slop = 0.005f * meter;        // Shapes nearer than this touch.
+  float speculative = 0.02f * meter;  // Shapes nearer than this get contact points.
+  float max_margin = 0.05f * meter;   // The most that a piece can move without leaving its broadphase box.
+  float max_push = 3 * meter;         // Per second: how fast overlaps are pushed apart.
+  float sleep_speed = 0.05f * meter;  // Per second: slower bodies are at rest.
+  float max_speed = limits::speed * meter;
+  float max_coordinate = limits::coordinate * meter;
+  float min_size = limits::size * meter;
+
+  static constexpr float margin_per_size = 0.1f;
+  static constexpr float time_to_sleep = 0.5f;  // Seconds.
+  static constexpr float contact_hertz = 30;    // Twice this against static and kinematic bodies.
+  static constexpr float contact_damping = 10;
+  static constexpr float joint_hertz = 60;
+  static constexpr float joint_damping = 2;
+  static constexpr float substep_rate = 240;  // Per second: the least at which those stiffnesses are stable.
+  static constexpr int max_substeps = 64;
+};
+
+}  // namespace ledge

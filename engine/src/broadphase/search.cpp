@@ -1,0 +1,146 @@
+#include "broadphase/search.hpp"
+
+#include "base/bits.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "broadphase/search.cpp"
+#include <hwy/foreach_target.h>
+
+#include "broadphase/node-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace ledge::HWY_NAMESPACE {
+namespace {
+
+// The positions of the set bits of each byte.
+constexpr auto bit_positions = [] {
+  std::array<std::array<u8, 8>, 256> table{};
+  for (u32 byte = 0; byte < 256; ++byte) {
+    for (u32 bit = 0, count = 0; bit < 8; ++bit) {
+      if ((byte >> bit & 1) != 0) table[byte][count++] = static_cast<u8>(bit);
+    }
+  }
+  return table;
+}();
+
+// Appends `16 * node + i` for each set bit i, without a branch: a loop over the bits would be mispredicted each time.
+// It may write sixteen entries whatever the bits.
+HWY_INLINE u32* append_children(u32* out, u32 node, u32 bits) {
+  constexpr hn::CappedTag<u32, 8> words;
+  constexpr hn::Rebind<u8, decltype(words)> bytes;
+  for (u32 half = 0; half < fanout; half += 8) {
+    const u32 byte = bits >> half & 0xff;
+    for (u32 i = 0; i < 8; i += hn::MaxLanes(words)) {
+      const auto positions = hn::PromoteTo(words, hn::LoadU(bytes, bit_positions[byte].data() + i));
+      hn::StoreU(hn::Add(positions, hn::Set(words, node * fanout + half)), words, out + i);
+    }
+    out += hwy::PopCount(byte);
+  }
+  return out;
+}
+
+HWY_INLINE u32 changed_bits(const Node& now, const Node& before) {
+  u32 bits = 0;
+  for (u32 i = 0; i < fanout; i += lane_count) {
+    const Boxes a = boxes_at(now, i);
+    const Boxes b = boxes_at(before, i);
+    bits |= bits_of(!(equal(a.lower.x, b.lower.x) & equal(a.lower.y, b.lower.y) & equal(a.upper.x, b.upper.x) &
+                      equal(a.upper.y, b.upper.y)))
+            << i;
+  }
+  return bits;
+}
+
+// The search for one leaf: down the other tree breadth-first, then leaf against leaf, then piece against leaf.
+struct LeafSearch {
+  static constexpr u32 batch = 16;  // Nodes opened at a time, which bounds the work lists.
+
+  const Tree& tree;
+  const Tree& other;
+  Array<PiecePair>& out;
+  u32 leaf = 0;
+  u32 changed = 0;
+  u32 tests = 0;
+
+  void descend(u32 level, const u32* nodes, const u32* end) {
+    const Boxes box = spread(tree.levels[1][leaf / fanout], leaf % fanout);
+    tests += static_cast<u32>(end - nodes);
+    u32 children[(batch + 1) * fanout];
+    while (nodes < end) {
+      u32* last = children;
+      for (const u32* stop = std::min(nodes + batch, end); nodes < stop; ++nodes) {
+        last = append_children(last, *nodes, overlap_bits(other.levels[level][*nodes], box));
+      }
+      if (level > 1) {
+        descend(level - 1, children, last);
+      } else {
+        for (u32* at = children; at < last; at += batch) meet_leaves(at, std::min(at + batch, last));
+      }
+    }
+  }
+
+  HWY_INLINE void meet_leaves(const u32* leaves, const u32* end) {
+    const Node& now = tree.levels[0][leaf];
+    const Node& before = tree.searched[leaf];
+    const bool same_tree = &tree == &other;
+    const u32 first_ours = same_tree ? leaf : &tree < &other ? 0 : absent;
+
+    u32 meetings[(batch + 1) * fanout];  // 16 * their leaf + our piece.
+    u32* last = meetings;
+    tests += static_cast<u32>(end - leaves);
+    for (; leaves < end; ++leaves) {
+      const u32 theirs = *leaves;
+      const u32 moved = (other.marks[theirs] & Tree::is_moved) != 0 ? ~u32{0} : 0;
+      const u32 wanted = (changed & ~moved) | (theirs >= first_ours ? moved : 0);
+      last = append_children(last, theirs,
+                             wanted & overlap_bits(now, spread(other.levels[1][theirs / fanout], theirs % fanout)));
+    }
+
+    tests += static_cast<u32>(last - meetings);
+    const u32 own_leaf = same_tree ? leaf : absent;
+    u32 fresh[batch * fanout];
+    u32 count = 0;
+    for (const u32* at = meetings; at < last; ++at) {
+      const u32 theirs = *at / fanout;
+      const u32 ours = *at % fanout;
+      const u32 later = theirs == own_leaf ? ~u32{1} << ours : ~u32{0};
+      fresh[count] = later & overlap_bits(other.levels[0][theirs], spread(now, ours)) &
+                     ~overlap_bits(other.searched[theirs], spread(before, ours));
+      meetings[count] = *at;
+      count += fresh[count] != 0 ? 1 : 0;
+    }
+    for (u32 i = 0; i < count; ++i) {
+      const u32 piece = tree.pieces[leaf * fanout + meetings[i] % fanout];
+      for (const u32 bit : SetBits{fresh[i]}) out.push({piece, other.pieces[meetings[i] / fanout * fanout + bit]});
+    }
+  }
+};
+
+}  // namespace
+
+u32 search(const Tree& tree, std::span<const u32> leaves, const Tree& other, Array<PiecePair>& out) {
+  LeafSearch state{tree, other, out};
+  for (const u32 leaf : leaves) {
+    state.leaf = leaf;
+    state.changed = changed_bits(tree.levels[0][leaf], tree.searched[leaf]);
+    const u32 root[] = {0};
+    state.descend(other.depth - 1, root, root + 1);
+  }
+  return state.tests;
+}
+
+}  // namespace ledge::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ledge {
+
+HWY_EXPORT(search);
+
+u32 search_leaves(Target target, const Tree& tree, std::span<const u32> leaves, const Tree& other,
+                  Array<PiecePair>& out) {
+  return LEDGE_KERNEL(target, search)(tree, leaves, other, out);
+}
+
+}  // namespace ledge
+#endif

@@ -1,0 +1,58 @@
+#include "continuous/continuous.hpp"
+
+namespace ledge {
+namespace {
+
+constexpr u32 pieces_per_block = 1024;
+
+void stretch(Model& model, const Reach& reach) {
+  Aabb& box = model.pieces.placed[reach.piece].box;
+  box = box.merged(reach.box);
+  model.broadphase.write(reach.piece, box);
+  model.broadphase.mark_moved(reach.piece);
+}
+
+}  // namespace
+
+void LookAhead::run(Model& model, Crew& crew) {
+  Broadphase& broadphase = model.broadphase;
+  const u32 obstacle_layers = broadphase.occupied(layers::level | layers::sensor | layers::of(Layer::bullet));
+  if (obstacle_layers == 0) return;
+  const std::span<const u32> awake = model.pieces.awake.span();
+  found_.collect(crew, model.pieces.awake.size(), pieces_per_block, [&](Block block, Array<Reach>& out) {
+    find_fast_pieces(model, awake.subspan(block.begin, block.end - block.begin), out);
+  });
+
+  // Stretching every fast dynamic piece would multiply the pairs in a crowd. Few of them are near an obstacle,
+  // and a whole leaf can be ruled out at once.
+  leaf_of_.extend(broadphase.tree(Layer::dynamic).leaf_count(), absent);
+  waiting_.clear();
+  leaves_.clear();
+  found_.for_each([&](const Reach& reach) {
+    const Broadphase::Proxy proxy = broadphase.proxy(reach.piece);
+    if (proxy.layer() != Layer::dynamic) return stretch(model, reach);
+    u32& place = leaf_of_[proxy.slot() / fanout];
+    if (place == absent) place = leaves_.push({no_box, proxy.slot() / fanout, absent});
+    Leaf& leaf = leaves_[place];
+    leaf.reach = leaf.reach.merged(reach.box);
+    leaf.first = waiting_.push({reach, leaf.first});
+  });
+  if (!leaves_.empty()) cull(model, obstacle_layers);
+}
+
+void LookAhead::cull(Model& model, u32 obstacle_layers) {
+  model.broadphase.refit();
+  for (const Leaf& leaf : leaves_) {
+    leaf_of_[leaf.index] = absent;
+    obstacles_.clear();
+    model.broadphase.query(obstacle_layers, leaf.reach,
+                           [&](u32 piece) { obstacles_.push(model.pieces.placed[piece].box); });
+    for (u32 at = obstacles_.empty() ? absent : leaf.first; at != absent; at = waiting_[at].next) {
+      const Reach& reach = waiting_[at].reach;
+      if (std::ranges::any_of(obstacles_, [&](const Aabb& box) { return box.overlaps(reach.box); }))
+        stretch(model, reach);
+    }
+  }
+}
+
+}  // namespace ledge

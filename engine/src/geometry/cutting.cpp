@@ -1,0 +1,143 @@
+#include "geometry/cutting.hpp"
+
+#include <algorithm>
+
+#include "geometry/convex.hpp"
+#include "geometry/decompose.hpp"
+
+namespace ledge {
+namespace {
+
+bool in_range(Vec2 point, const Tuning& tuning) {
+  return std::abs(point.x) <= tuning.max_coordinate && std::abs(point.y) <= tuning.max_coordinate;
+}
+
+Error bad(std::string_view cause) { return {.kind = ErrorKind::bad_value, .cause = cause}; }
+Error too_many(std::string_view cause) { return {.kind = ErrorKind::over_limit, .cause = cause}; }
+
+constexpr std::string_view bad_point = "a point is not finite, or is past limits::coordinate";
+constexpr std::string_view bad_radius = "radius is not between limits::size and limits::coordinate";
+constexpr std::string_view bad_rounding = "radius is negative, not finite, or past limits::coordinate";
+
+struct Cutter {
+  const Tuning& tuning;
+  std::vector<Convex>& pieces;
+
+  bool is_size(float value) const { return value >= tuning.min_size && value <= tuning.max_coordinate; }
+  bool is_rounding(float value) const { return value >= 0 && value <= tuning.max_coordinate; }
+  bool too_close(Vec2 a, Vec2 b) const { return glm::length(b - a) < tuning.min_size; }
+
+  Error check(std::span<const Vec2> points) const {
+    if (points.size() > limits::points) return too_many("it has more than limits::points points");
+    const bool fine = std::ranges::all_of(points, [this](Vec2 point) { return in_range(point, tuning); });
+    return fine ? Error{} : bad(bad_point);
+  }
+
+  Error add(const Convex& piece) const {
+    pieces.push_back(piece);
+    const std::string_view fault = fault_of(piece, tuning);
+    return fault.empty() ? Error{} : bad(fault);
+  }
+
+  Error operator()(const Circle& circle) const {
+    return is_size(circle.radius) ? add(Convex::of(circle)) : bad(bad_radius);
+  }
+
+  Error operator()(const Capsule& capsule) const {
+    if (!is_size(capsule.radius)) return bad(bad_radius);
+    return add(too_close(capsule.a, capsule.b) ? Convex::of(Circle{capsule.radius, capsule.a}) : Convex::of(capsule));
+  }
+
+  Error operator()(const Segment& segment) const {
+    return too_close(segment.a, segment.b) ? bad("the segment is shorter than limits::size") : add(Convex::of(segment));
+  }
+
+  Error operator()(const Box& box) const {
+    if (!is_size(box.size.x) || !is_size(box.size.y))
+      return bad("size is not between limits::size and limits::coordinate");
+    return is_finite(box.angle) ? add(Convex::of(box)) : bad("angle is not finite");
+  }
+
+  Error operator()(const Polygon& polygon) const {
+    if (const Error error = check(polygon.points); !error.cause.empty()) return error;
+    if (!is_rounding(polygon.radius)) return bad(bad_rounding);
+    const std::string_view fault = decompose(polygon.points, 0.1f * tuning.min_size, pieces);
+    for (Convex& piece : pieces) piece.radius = polygon.radius;
+    return bad(fault);
+  }
+
+  Error operator()(const Chain& chain) const {
+    if (const Error error = check(chain.points); !error.cause.empty()) return error;
+    if (chain.points.empty()) return bad("a chain needs two different points");
+    Vec2 last = chain.points.front();
+    const auto reach = [&](Vec2 point) {
+      if (too_close(last, point)) return;
+      pieces.push_back(Convex::of(Segment{last, point}));
+      last = point;
+    };
+    for (const Vec2 point : chain.points) reach(point);
+    if (pieces.empty()) return bad("a chain needs two different points");
+    if (chain.loop && pieces.size() > 1) reach(chain.points.front());
+    return {};
+  }
+
+  Error operator()(const Tiles& tiles) const {
+    const std::size_t columns = column_count(tiles);
+    if (columns == 0) return bad("a tile map needs a row and a column");
+    if (columns * tiles.rows.size() > limits::tiles) return too_many("it has more than limits::tiles tiles");
+    if (!is_size(tiles.size) || !is_size(tiles.size * static_cast<float>(std::max(columns, tiles.rows.size())))) {
+      return bad("size is below limits::size, or takes the map past limits::coordinate");
+    }
+    int level = static_cast<int>(tiles.rows.size());
+    for (const std::string& row : tiles.rows) {
+      --level;
+      for (std::size_t first = row.find('#'); first != std::string::npos;) {
+        if (pieces.size() == limits::pieces) return too_many("it has more than limits::pieces runs of tiles");
+        const std::size_t end = std::min(row.find_first_not_of('#', first), row.size());
+        pieces.push_back(tile_run(static_cast<int>(first), static_cast<int>(end) - 1, level, tiles.size));
+        first = row.find('#', end);
+      }
+    }
+    return {};
+  }
+};
+
+}  // namespace
+
+Error cut_into_pieces(const Geometry& geometry, const Tuning& tuning, std::vector<Convex>& pieces) {
+  pieces.clear();
+  return std::visit(Cutter{tuning, pieces}, geometry);
+}
+
+Convex tile_run(int first, int last, int level, float size) {
+  const Vec2 lower = size * Vec2{first, level};
+  const Vec2 upper = size * Vec2{last + 1, level + 1};
+  return {.points = {lower, {upper.x, lower.y}, upper, {lower.x, upper.y}}, .count = 4};
+}
+
+std::size_t column_count(const Tiles& tiles) {
+  std::size_t columns = 0;
+  for (const std::string& row : tiles.rows) columns = std::max(columns, row.size());
+  return columns;
+}
+
+std::string_view fault_of(const Convex& piece, const Tuning& tuning) {
+  if (piece.count < 1 || piece.count > Convex::max_points) return "a piece needs 1 to 8 points";
+  if (!(piece.radius >= 0 && piece.radius <= tuning.max_coordinate)) return bad_rounding;
+  for (const Vec2 corner : piece.corners()) {
+    if (!in_range(corner, tuning)) return bad_point;
+  }
+  for (int i = 0; i < piece.count && piece.count > 1; ++i) {
+    const Vec2 edge = edge_of(piece, i);
+    const Vec2 next = edge_of(piece, next_corner(piece, i));
+    if (edge == Vec2{0, 0}) return "two points of a piece coincide: it is too small for its distance from the origin";
+    const float bend = cross(edge, next);
+    // A piece that was moved far from the origin may have been bent a little by rounding.
+    if (bend < 0 && bend * bend > 0.01f * glm::dot(edge, edge) * glm::dot(next, next)) {
+      return "a piece is not convex, or is wound from +y towards +x";
+    }
+  }
+  return {};
+}
+
+}  // namespace ledge

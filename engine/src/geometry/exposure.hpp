@@ -1,0 +1,40 @@
+// Which parts of a piece are real surface, and which are joins with its neighbours.
+// A contact whose normal belongs to a join is a ghost: the surface is flat there, whatever the piece's own shape.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+
+#include "base/types.hpp"
+#include "geometry/convex.hpp"
+
+namespace ledge {
+
+// Everything here is in the frame of the piece's body.
+struct Exposure {
+  // One end of a window. Where that is the normal of a partly covered edge, only a stretch of the edge is exposed.
+  struct Side {
+    Vec2 normal;
+    float lower, upper;  // Along the normal's tangent.
+  };
+  // A range of normals that the piece can present.
+  struct Window {
+    Vec2 middle;
+    float min_cosine;
+    std::array<Side, 2> sides;
+  };
+
+  u32 count = 0;
+  std::array<Window, 4> windows{};
+
+  std::span<const Window> used() const { return {windows.data(), count}; }
+
+  // Whether a contact with this outward normal, between these two points, is on the surface.
+  bool admits(Vec2 normal, Vec2 first, Vec2 second) const;
+};
+
+// Nothing, if the neighbours hide no part of the piece. Gaps and steps within `tolerance` count as flush.
+std::optional<Exposure> exposure_of(const Convex& piece, std::span<const Convex> neighbours, float tolerance);
+
+}  // namespace ledge

@@ -1,0 +1,214 @@
+// Each family of joints, as a batch of rows. A family can:
+//   prepare  read its records;
+//   place    build its rows for where the bodies now are;
+//   replay   apply its impulses again;
+//   solve    improve them;
+//   store    write them back, and give its reaction.
+#if defined(LEDGE_JOINTS_FAMILIES) == defined(HWY_TARGET_TOGGLE)
+#ifdef LEDGE_JOINTS_FAMILIES
+#undef LEDGE_JOINTS_FAMILIES
+#else
+#define LEDGE_JOINTS_FAMILIES
+#endif
+
+#include "joints/rows-inl.hpp"
+#include "simd/angles-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace ledge::HWY_NAMESPACE {
+
+// How a joint's bodies stand.
+struct Stance {
+  Vectors arm_a, arm_b;  // From each centre of mass to its anchor.
+  Vectors gap;           // From anchor a to anchor b.
+  Lanes angle;
+};
+
+// What a family may read while it prepares.
+struct JointStart {
+  const Rows<JointRecord>& rows;
+  const Substep& step;
+  Vectors center_a, turn_a;  // Body a's.
+  Quad frame;                // `JointRecord::Frame`.
+  Vectors impulse;           // `JointRecord::State::impulse`, scaled for this step.
+};
+
+// How body a has moved in this step.
+struct Shift {
+  Vectors move, turn;
+};
+
+// The impulses on b: for the record, and for the reaction.
+struct JointResult {
+  Vectors held;
+  Vectors linear;
+  Lanes angular;
+};
+
+HWY_INLINE Rows<JointDrive> drives_of(const Rows<JointRecord>& rows, JointDrive JointRecord::*drive) {
+  Rows<JointDrive> drives;
+  for (u32 lane = 0; lane < lane_count; ++lane) drives.row[lane] = &(rows.row[lane]->*drive);
+  return drives;
+}
+
+HWY_INLINE Vectors direction_of(Vectors span, Lanes size) { return inverse_or_zero(size) * span; }
+
+// A free hinge.
+struct Pin {
+  static constexpr bool fixed_ways = true;  // Only its arms turn with the bodies, and not the ways that it pushes.
+  PointRows point;
+
+  HWY_INLINE void prepare(const JointStart& start) { point.impulse = start.impulse; }
+  HWY_INLINE void place(const Inertias& inertia, const Stance& stance, const Shift& /*shift*/) {
+    point.place(inertia, stance.arm_a, stance.arm_b, stance.gap);
+  }
+  HWY_INLINE void replay(Speeds& speeds, const Inertias& inertia) const { point.apply(speeds, inertia, point.impulse); }
+  HWY_INLINE void solve(Speeds& speeds, const Inertias& inertia, const Firmness& pass) {
+    point.set_impulse(speeds, inertia, point.wanted(point.speed(speeds), pass.rigid));
+  }
+  HWY_INLINE JointResult store(const Rows<JointRecord>& /*rows*/) const { return {point.impulse, point.impulse, 0.f}; }
+};
+
+// A hinge with a drive, a weld, a motor joint or a mouse joint.
+struct DrivenPin {
+  static constexpr bool fixed_ways = true;
+  PointRows point;
+  RowSpring spring;
+  Lanes max_impulse;
+  Drive turn;
+
+  HWY_INLINE void prepare(const JointStart& start) {
+    const Quad elastic = gather(drives_of(start.rows, &JointRecord::linear), &JointDrive::spring);
+    point.impulse = start.impulse;
+    spring = spring_of(elastic.x, elastic.y, start.step.h);
+    spring.own.scale = select(equal(elastic.x, 0.f), 1.f, spring.own.scale);  // With no spring, it resists motion.
+    max_impulse = start.step.h * elastic.w;
+    turn.prepare(drives_of(start.rows, &JointRecord::angular), start.step);
+  }
+  HWY_INLINE void place(const Inertias& inertia, const Stance& stance, const Shift& /*shift*/) {
+    point.place(inertia, stance.arm_a, stance.arm_b, stance.gap);
+    turn.coordinate = stance.angle;
+    turn.mass = inverse_or_zero(TurnRow::stiffness(inertia));
+  }
+  HWY_INLINE void replay(Speeds& speeds, const Inertias& inertia) const {
+    point.apply(speeds, inertia, point.impulse);
+    TurnRow::apply(speeds, inertia, turn.impulse());
+  }
+  HWY_INLINE void solve(Speeds& speeds, const Inertias& inertia, const Firmness& pass) {
+    turn.solve(TurnRow{}, speeds, inertia, pass);
+    Vectors total = point.wanted(point.speed(speeds), spring.in(pass));
+    if (const Mask over = dot(total, total) > max_impulse * max_impulse; any(over)) {
+      total = select(over, (max_impulse / length(total)) * total, total);
+    }
+    point.set_impulse(speeds, inertia, total);
+  }
+  HWY_INLINE JointResult store(const Rows<JointRecord>& rows) const {
+    turn.store(drives_of(rows, &JointRecord::angular));
+    return {point.impulse, point.impulse, turn.impulse()};
+  }
+};
+
+// A prismatic joint, or a wheel, which is free to turn.
+struct Slider {
+  static constexpr bool fixed_ways = false;
+  Vectors start_axis;
+  Lanes upright;  // 1 where it may not turn, else 0.
+  LineRow along, across;
+  RowPair held;  // Across the axis, and the angle.
+  Drive slide, turn;
+
+  HWY_INLINE void prepare(const JointStart& start) {
+    start_axis = rotate(start.turn_a, front(start.frame));
+    upright = start.frame.w;
+    held.impulse = start.impulse;
+    slide.prepare(drives_of(start.rows, &JointRecord::linear), start.step);
+    turn.prepare(drives_of(start.rows, &JointRecord::angular), start.step);
+  }
+  HWY_INLINE void place(const Inertias& inertia, const Stance& stance, const Shift& shift) {
+    const Vectors axis = rotate(shift.turn, start_axis);
+    along = line_along(axis, stance.arm_a + stance.gap, stance.arm_b);
+    across = line_along(perp(axis), stance.arm_a + stance.gap, stance.arm_b);
+    slide.coordinate = dot(axis, stance.gap);
+    slide.mass = inverse_or_zero(along.stiffness(inertia));
+    turn.coordinate = stance.angle;
+    turn.mass = inverse_or_zero(TurnRow::stiffness(inertia));
+
+    const Lanes sideways = across.stiffness(inertia);
+    const Mask both = upright * turn.mass > 0.f;
+    held.invert(sideways, only_if(both, inertia.turn_a * across.arm_a + inertia.turn_b * across.arm_b),
+                select(both, TurnRow::stiffness(inertia), sideways));
+    held.yy = only_if(both, held.yy);
+    held.error = {cross(axis, stance.gap), stance.angle};
+  }
+  HWY_INLINE void replay(Speeds& speeds, const Inertias& inertia) const {
+    along.apply(speeds, inertia, slide.impulse());
+    across.apply(speeds, inertia, held.impulse.x);
+    TurnRow::apply(speeds, inertia, held.impulse.y + turn.impulse());
+  }
+  HWY_INLINE void solve(Speeds& speeds, const Inertias& inertia, const Firmness& pass) {
+    turn.solve(TurnRow{}, speeds, inertia, pass);
+    slide.solve(along, speeds, inertia, pass);
+    const Vectors total = held.wanted({across.speed(speeds), TurnRow::speed(speeds)}, pass.rigid);
+    across.apply(speeds, inertia, total.x - held.impulse.x);
+    TurnRow::apply(speeds, inertia, total.y - held.impulse.y);
+    held.impulse = total;
+  }
+  HWY_INLINE JointResult store(const Rows<JointRecord>& rows) const {
+    slide.store(drives_of(rows, &JointRecord::linear));
+    turn.store(drives_of(rows, &JointRecord::angular));
+    return {held.impulse, slide.impulse() * along.way_b + held.impulse.x * across.way_b,
+            held.impulse.y + turn.impulse()};
+  }
+};
+
+// A distance joint.
+struct Rod {
+  static constexpr bool fixed_ways = false;
+  LineRow row;
+  Drive drive;
+
+  HWY_INLINE void prepare(const JointStart& start) {
+    drive.prepare(drives_of(start.rows, &JointRecord::linear), start.step);
+  }
+  HWY_INLINE void place(const Inertias& inertia, const Stance& stance, const Shift& /*shift*/) {
+    drive.coordinate = length(stance.gap);
+    row = line_along(direction_of(stance.gap, drive.coordinate), stance.arm_a, stance.arm_b);
+    drive.mass = inverse_or_zero(row.stiffness(inertia));
+  }
+  HWY_INLINE void replay(Speeds& speeds, const Inertias& inertia) const { row.apply(speeds, inertia, drive.impulse()); }
+  HWY_INLINE void solve(Speeds& speeds, const Inertias& inertia, const Firmness& pass) {
+    drive.solve(row, speeds, inertia, pass);
+  }
+  HWY_INLINE JointResult store(const Rows<JointRecord>& rows) const {
+    drive.store(drives_of(rows, &JointRecord::linear));
+    return {{0.f, 0.f}, drive.impulse() * row.way_b, 0.f};
+  }
+};
+
+// A rope whose length is measured over two wheels.
+struct Hoist : Rod {
+  Vectors ground_a, ground_b;  // From where body a's centre started.
+  Lanes ratio;
+
+  HWY_INLINE void prepare(const JointStart& start) {
+    Rod::prepare(start);
+    const Quad grounds = gather(start.rows, &JointRecord::grounds);
+    ground_a = front(grounds) - start.center_a;
+    ground_b = back(grounds) - start.center_a;
+    ratio = start.frame.w;
+  }
+  HWY_INLINE void place(const Inertias& inertia, const Stance& stance, const Shift& shift) {
+    const Vectors anchor_a = shift.move + stance.arm_a;
+    const Vectors up_a = ground_a - anchor_a;
+    const Vectors down_b = anchor_a + stance.gap - ground_b;
+    const Vectors way_a = direction_of(up_a, length(up_a));
+    const Vectors way_b = ratio * direction_of(down_b, length(down_b));
+    row = {way_a, way_b, cross(stance.arm_a, way_a), cross(stance.arm_b, way_b)};
+    drive.coordinate = length(up_a) + ratio * length(down_b);
+    drive.mass = inverse_or_zero(row.stiffness(inertia));
+  }
+};
+
+}  // namespace ledge::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif

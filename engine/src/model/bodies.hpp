@@ -1,0 +1,108 @@
+// What the world keeps for each body.
+#pragma once
+
+#include <ledge/body.hpp>
+
+#include "base/table.hpp"
+
+namespace ledge {
+
+// The part that every step touches, as 16-byte records for the kernels.
+struct alignas(32) Motion {
+  Transform place;  // Of the centre of mass.
+  struct Speed {
+    Vec2 velocity{0, 0};
+    float spin = 0;
+    float angle = 0;  // Within [-pi, pi]; `place.rotation` is made from it.
+  } speed;
+  struct Size {
+    Vec2 center{0, 0};  // Of mass, in the body's frame.
+    float arm = 0;      // From there to the furthest corner.
+    float core = 0;     // The radius of a disc that fits in each of its pieces.
+  } size;
+  struct Inertia {
+    float inverse_mass = 0;
+    float inverse_inertia = 0;
+    float linear_damping = 0;
+    float angular_damping = 0;
+  } inertia;
+  struct Load {
+    Vec2 force{0, 0};
+    float torque = 0;
+    float gravity_scale = 1;
+  } load;
+  struct Past {
+    Vec2 center{0, 0};  // Before the last step.
+    float angle = 0;
+    float rest_time = 0;  // Seconds.
+  } past;
+
+  Transform transform() const { return {place.position - place.rotation * size.center, place.rotation}; }
+  Vec2 velocity_at(Vec2 point) const { return speed.velocity + speed.spin * perp(point - place.position); }
+  // As if it had not moved in the last step.
+  void forget_past() {
+    past.center = place.position;
+    past.angle = speed.angle;
+  }
+};
+
+struct BodyInfo {
+  enum Flag : u16 {
+    alive = 1,
+    enabled = 2,
+    bullet = 4,
+    can_sleep = 8,
+    custom_mass = 16,
+    reshaped = 32,  // It is in `Bodies::reshaped`.
+    lock_x = 64,
+    lock_y = 128,
+    lock_rotation = 256,
+  };
+
+  u32 generation = 0;
+  u16 flags = 0;
+  BodyType type = BodyType::static_;
+  u8 unused = 0;
+  u32 awake_index = absent;
+  u32 first_shape = 0;   // The newest.
+  u32 first_joint = 0;   // An edge.
+  u32 source = 0;        // Of an image.
+  u32 next_image = 0;    // A source starts the list of its images.
+  u32 image_index = 0;   // In `Bodies::images`.
+  u64 born = 0;          // The step count at its creation.
+  Mass mass{.mass = 0};  // Of its shapes, or as set; kept whatever its type.
+  u64 user_data = 0;
+
+  bool has(u16 flag) const { return (flags & flag) != 0; }
+  void set(u16 flag, bool on) { flags = on ? flags | flag : flags & ~flag; }
+  bool is_awake() const { return awake_index != absent; }
+  bool is_dynamic() const { return type == BodyType::dynamic; }
+};
+
+struct Image {
+  u32 body;
+  ImageMap map;
+};
+
+// Body 0 stands for the world itself: it is static, and at the origin.
+struct Bodies {
+  Memory* memory;
+  Table<BodyInfo> info{memory};
+  Array<Motion> motion{memory};
+  Array<u32> awake{memory};
+  Array<u32> reshaped{memory};     // Their centre of mass moved, and their pieces are still placed around the old one.
+  Array<u32> fell_asleep{memory};  // In the last step.
+  Array<Image> images{memory};
+  bool awake_changed = true;  // For the solver's caches.
+
+  BodyId id_of(u32 body) const { return {body, info[body].generation}; }
+  // An image's source, or else the body itself.
+  u32 owner(u32 body) const { return info[body].source != 0 ? info[body].source : body; }
+  auto images_of(u32 source) const {
+    return walk(info[source].next_image, [this](u32 image) { return info[image].next_image; });
+  }
+
+  auto fields() { return std::tie(info, motion, awake, reshaped, fell_asleep, images); }
+};
+
+}  // namespace ledge

@@ -1,0 +1,81 @@
+// The modules and lambdas that take part in a step.
+#pragma once
+
+#include <ledge/error.hpp>
+#include <ledge/module.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <functional>
+#include <list>
+#include <memory>
+#include <vector>
+
+#include "base/types.hpp"
+
+namespace ledge {
+
+// The user's lambdas, as one more module. Lists, so that a lambda can add another while it runs.
+struct Lambdas final : Module {
+  std::list<std::function<void(float)>> before, after;
+  std::list<std::function<void(Contact&)>> solve;
+  std::list<std::function<bool(const PendingHit&)>> accept;
+
+  std::string_view name() const override { return "lambdas"; }
+  void before_step(float dt) override {
+    for (const auto& hook : before) hook(dt);
+  }
+  void pre_solve(Contact& contact) override {
+    for (const auto& hook : solve) hook(contact);
+  }
+  bool accept_hit(const PendingHit& hit) const override {
+    for (const auto& hook : accept) {
+      if (!hook(hit)) return false;
+    }
+    return true;
+  }
+  void after_step(float dt) override {
+    for (const auto& hook : after) hook(dt);
+  }
+};
+
+struct Hooks {
+  struct Added {
+    std::unique_ptr<Module> module;
+    const void* key;
+  };
+
+  // Marks the world as unchangeable while it lives.
+  class Lock {
+   public:
+    explicit Lock(const Hooks& hooks) : hooks_(hooks) { ++hooks_.locks; }
+    Lock(const Lock&) = delete;
+    Lock& operator=(const Lock&) = delete;
+    ~Lock() { --hooks_.locks; }
+
+   private:
+    const Hooks& hooks_;
+  };
+
+  // A module, and its bit in `ShapeInfo::hooks`.
+  struct Entry {
+    Module* module;
+    u32 bit;
+  };
+
+  ErrorHandler on_error;
+  Lambdas lambdas;
+  std::vector<Added> modules;  // In the order of adding.
+  std::vector<std::unique_ptr<Module>> refused;
+  std::vector<Entry> order{{&lambdas, 0}};         // From the solver outwards, so the lambdas come last.
+  std::array<Module*, limits::modules> inwards{};  // The order of `before_step`, up to the first null.
+  mutable std::atomic<u32> locks = 0;              // Atomic because queries on many threads may call `accept_hit`.
+
+  bool accepts(u32 bits, const PendingHit& hit) const {
+    const Lock lock(*this);
+    return std::ranges::all_of(
+        order, [&](Entry entry) { return (bits >> entry.bit & 1) == 0 || entry.module->accept_hit(hit); });
+  }
+};
+
+}  // namespace ledge

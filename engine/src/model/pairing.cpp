@@ -1,0 +1,240 @@
+#include "model/pairing.hpp"
+
+#include <cmath>
+
+namespace ledge {
+namespace {
+
+// Searches two lists in step, so that the cost is that of the shorter. Anything that they share is in both.
+template <class List, class Match>
+u32 find_shared(List a, List b, const Match& match) {
+  for (; a != a.end() && b != b.end(); ++a, ++b) {
+    if (match(*a, 1)) return *a / 2;
+    if (match(*b, 0)) return *b / 2;
+  }
+  return 0;
+}
+
+bool joined_apart(const Model& model, u32 a, u32 b) {
+  if (model.bodies.info[a].first_joint == 0 || model.bodies.info[b].first_joint == 0) return false;
+  const std::array<u32, 2> bodies{a, b};
+  return find_shared(model.joints_of(a), model.joints_of(b), [&](u32 edge, u32 wanted) {
+           const JointInfo& joint = model.joints.info[edge / 2];
+           return joint.collide == 0 && joint.bodies[1 - edge % 2] == bodies[wanted];
+         }) != 0;
+}
+
+Bucket bucket_for(const PieceInfo& a, const PieceInfo& b) {
+  if (b.count == 1)
+    return a.count == 1 ? Bucket::c11 : a.count == 2 ? Bucket::c21 : a.count <= 4 ? Bucket::c41 : Bucket::c81;
+  if (b.count == 2) return a.count == 2 ? Bucket::c22 : a.count <= 4 ? Bucket::c42 : Bucket::c82;
+  if ((a.flags & b.flags & PieceInfo::box) != 0) return Bucket::boxes;
+  constexpr std::array by_count{Bucket::c33, Bucket::c44, Bucket::c55, Bucket::c66, Bucket::c88, Bucket::c88};
+  return by_count[a.count - 3u];
+}
+
+// One piece of a pair, with all that decides what kind of contact it makes.
+struct Member {
+  Member(const Model& model, u32 index)
+      : piece(model.pieces.info[index]), shape(model.shapes[piece.shape]), body(model.bodies.info[piece.body]) {}
+
+  // `Pair::State` bits, as side a.
+  u32 state() const {
+    const bool rare = shape.hooks != 0 || shape.has(ShapeInfo::report_hit | ShapeInfo::report_impulse) ||
+                      shape.material.surface_speed != 0 || shape.material.rolling_resistance != 0;
+    const bool jointed = (!body.is_dynamic() || shape.piece_count > 1) && piece.exposure != PieceInfo::whole;
+    return (body.is_dynamic() ? 0 : Pair::fixed_a | Pair::swept) | (body.has(BodyInfo::bullet) ? Pair::swept : 0u) |
+           (body.type == BodyType::kinematic ? Pair::moving_a : 0u) | (body.source != 0 ? Pair::image : 0u) |
+           (jointed ? Pair::seamed : 0u) | (rare ? Pair::special : 0u);
+  }
+
+  const PieceInfo& piece;
+  const ShapeInfo& shape;
+  const BodyInfo& body;
+};
+
+bool needs_contact(const Model& model, const Member& a, const Member& b) {
+  if (!a.body.has(BodyInfo::enabled) || !b.body.has(BodyInfo::enabled) || b.shape.has(ShapeInfo::sensor)) return false;
+  const bool can_meet = a.shape.has(ShapeInfo::sensor)
+                            ? a.body.type != BodyType::static_ || b.body.type != BodyType::static_
+                            : a.body.is_dynamic() || b.body.is_dynamic();
+  return can_meet && may_collide(model, a.shape, b.shape);
+}
+
+// Sets all that follows from the two sides, and keeps the points and colour.
+void describe(Pair& pair, const Member& a, const Member& b) {
+  constexpr u32 sided = Pair::fixed_a | Pair::moving_a;
+  const u32 state_b = b.state();
+  pair.tail.state = (pair.tail.state & (Pair::points | Pair::color_bits)) | a.state() | (state_b & ~sided) |
+                    (state_b & sided) << 1 | (a.body.is_awake() || b.body.is_awake() ? 0u : Pair::dozing);
+  pair.tail.friction = std::sqrt(a.shape.material.friction * b.shape.material.friction);
+  pair.tail.restitution = std::max(a.shape.material.restitution, b.shape.material.restitution);
+}
+
+// Whether another contact between the same two shapes is reported as touching.
+bool shapes_touch_elsewhere(const Model& model, const Pair& pair) {
+  u32 searched = model.pieces.info[pair.piece_a].shape;
+  u32 wanted = model.pieces.info[pair.piece_b].shape;
+  const auto cost = [&](u32 shape, u32 fixed) {
+    return u64{model.shapes[shape].piece_count} << (pair.has(fixed) ? 4 : 0);
+  };
+  if (model.shapes[searched].piece_count == 1 && model.shapes[wanted].piece_count == 1) return false;
+  if (cost(searched, Pair::fixed_a) > cost(wanted, Pair::fixed_b)) std::swap(searched, wanted);
+  for (const u32 piece : model.pieces_of(searched)) {
+    for (const u32 edge : model.contacts_of(piece)) {
+      if (!model.contacts.links[edge / 2].has(ContactLink::reported)) continue;
+      if (model.pieces.info[model.contacts.pair(edge / 2).piece(1 - edge % 2)].shape == wanted) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+bool may_collide(const Model& model, const ShapeInfo& a, const ShapeInfo& b) {
+  return a.body != b.body && a.filter().accepts(b.filter()) && !joined_apart(model, a.body, b.body);
+}
+
+u32 find_contact(const Model& model, u32 piece_a, u32 piece_b) {
+  const std::array<u32, 2> pieces{piece_a, piece_b};
+  return find_shared(model.contacts_of(piece_a), model.contacts_of(piece_b), [&](u32 edge, u32 wanted) {
+    return model.contacts.pair(edge / 2).piece(1 - edge % 2) == pieces[wanted];
+  });
+}
+
+void add_contacts(Model& model, std::span<const PiecePair> pairs) {
+  Contacts& contacts = model.contacts;
+  Table<PieceInfo>& pieces = model.pieces.info;
+  const bool any_sensor = !model.broadphase.tree(Layer::sensor).empty();
+  // Sensors first, then more corners, then level geometry, whose faces make the steadiest references, then age.
+  const auto rank = [&](u32 piece) {
+    const Layer layer = model.broadphase.proxy(piece).layer();
+    return u64{any_sensor && layer == Layer::sensor} << 40 | u64{pieces[piece].count} << 33 |
+           u64{layer != Layer::dynamic} << 32 | ~piece;
+  };
+  for (const PiecePair found : pairs) {
+    const bool in_order = rank(found.a) > rank(found.b);
+    const u32 piece_a = in_order ? found.a : found.b;
+    const u32 piece_b = in_order ? found.b : found.a;
+    const Member a(model, piece_a);
+    const Member b(model, piece_b);
+    if (!needs_contact(model, a, b)) continue;
+    const bool sensor = a.shape.has(ShapeInfo::sensor);
+    const bool may_be_old = sensor || ((a.piece.flags | b.piece.flags) & PieceInfo::requeried) != 0;
+    if (may_be_old && find_contact(model, piece_a, piece_b) != 0) continue;
+
+    const u32 contact = contacts.links.take();
+    if (contact == contacts.records.size()) contacts.records.push({});
+    Pair pair{piece_a, piece_b, a.piece.body, b.piece.body, {.contact = contact}};
+    describe(pair, a, b);
+    const Bucket bucket = sensor ? Bucket::sensors : bucket_for(a.piece, b.piece);
+    contacts.links[contact] = {.index = contacts.bucket(bucket).push(pair), .bucket = bucket, .home = bucket};
+    link_edge(contacts.links, pieces[piece_a].first_contact, 2 * contact);
+    link_edge(contacts.links, pieces[piece_b].first_contact, 2 * contact + 1);
+  }
+}
+
+void destroy_contact(Model& model, u32 contact) {
+  Contacts& contacts = model.contacts;
+  Pair& pair = contacts.pair(contact);
+  if (contacts.links[contact].has(ContactLink::touching)) set_touching(model, contact, false);
+  if (pair.has(Pair::points)) contacts.clear_points(pair);
+  unlink_edge(contacts.links, model.pieces.info[pair.piece_a].first_contact, 2 * contact);
+  unlink_edge(contacts.links, model.pieces.info[pair.piece_b].first_contact, 2 * contact + 1);
+  contacts.unlist(contact);
+  contacts.links.give_back(contact);
+}
+
+void hand_over_touches(Model& model, u32 piece, u32 successor) {
+  Contacts& contacts = model.contacts;
+  for (const u32 edge : model.contacts_of(piece)) {
+    if (!contacts.links[edge / 2].has(ContactLink::touching)) continue;
+    const u32 other = contacts.pair(edge / 2).piece(1 - edge % 2);
+    if (distance(model.pieces.in_world(successor), model.pieces.in_world(other)).distance > model.tuning().slop)
+      continue;
+    const PiecePair found{successor, other};
+    if (find_contact(model, successor, other) == 0) add_contacts(model, {&found, 1});
+    const u32 heir = find_contact(model, successor, other);
+    if (heir == 0) continue;
+    if (contacts.links[heir].home != Bucket::sensors) {
+      // One point without an impulse, until the next step finds the real ones.
+      contacts.pair(heir).set_point_count(1);
+      contacts.records[heir].impulses.total = 0;
+    }
+    contacts.links[heir].flags = contacts.links[edge / 2].flags & (ContactLink::touching | ContactLink::reported);
+  }
+  requery(model, successor);
+}
+
+void review_contacts(Model& model, u32 piece) {
+  Contacts& contacts = model.contacts;
+  for (const u32 edge : model.contacts_of(piece)) {
+    const u32 contact = edge / 2;
+    Pair& pair = contacts.pair(contact);
+    const Member a(model, pair.piece_a);
+    const Member b(model, pair.piece_b);
+    const ContactLink& link = contacts.links[contact];
+    if (!needs_contact(model, a, b) || a.shape.has(ShapeInfo::sensor) != (link.home == Bucket::sensors)) {
+      destroy_contact(model, contact);
+      continue;
+    }
+    const Pair before = pair;
+    describe(pair, a, b);
+    constexpr u32 seating = Pair::fixed_a | Pair::fixed_b | Pair::moving_a | Pair::moving_b | Pair::rich;
+    if (((before.tail.state ^ pair.tail.state) & seating) != 0) contacts.take_color(pair);
+    // So that the next solve sees the touch as new, and reports it if the shapes now ask.
+    if (!link.has(ContactLink::reported) &&
+        (a.shape.has(ShapeInfo::report_touch) || b.shape.has(ShapeInfo::report_touch))) {
+      contacts.records[contact].impulses.total = ContactRecord::not_touching;
+    }
+    if (link.bucket == Bucket::parked) contacts.move_to(contact, link.home);
+  }
+}
+
+void requery(Model& model, u32 piece) {
+  PieceInfo& info = model.pieces.info[piece];
+  model.broadphase.forget_pairs(piece);
+  if (info.first_contact == 0 || (info.flags & PieceInfo::requeried) != 0) return;
+  info.flags |= PieceInfo::requeried;
+  model.pieces.requeried.push(piece);
+}
+
+void end_requeries(Pieces& pieces) {
+  for (const u32 piece : pieces.requeried) pieces.info[piece].flags &= ~PieceInfo::requeried;
+  pieces.requeried.clear();
+}
+
+Party party_of(const Model& model, u32 piece) {
+  u32 index = model.pieces.info[piece].shape;
+  if (model.shapes[index].source != 0) index = model.shapes[index].source;
+  const ShapeInfo& shape = model.shapes[index];
+  const BodyInfo& body = model.bodies.info[shape.body];
+  return {{index, shape.generation}, {shape.body, body.generation}, shape.user_data, body.user_data};
+}
+
+void set_touching(Model& model, u32 contact, bool touching) {
+  ContactLink& link = model.contacts.links[contact];
+  link.set(ContactLink::touching, touching);
+  if (touching == link.has(ContactLink::reported)) return;
+  const Pair& pair = model.contacts.pair(contact);
+  const bool sensor = link.home == Bucket::sensors;
+  const u8 asked = model.shape_of(pair.piece_a).flags | model.shape_of(pair.piece_b).flags;
+  if (touching && !sensor && (asked & ShapeInfo::report_touch) == 0) return;
+
+  link.set(ContactLink::reported, false);
+  const bool news = !shapes_touch_elsewhere(model, pair);
+  link.set(ContactLink::reported, touching);
+  if (!news) return;
+  EventLists& events = model.events.pending;
+  const Party a = party_of(model, pair.piece_a);
+  const Party b = party_of(model, pair.piece_b);
+  if (sensor) {
+    (touching ? events.sensor_begin : events.sensor_end).push({a, b});
+  } else if (touching) {
+    events.contact_begin.push({a, b, model.contacts.records[contact].plane.normal});
+  } else {
+    events.contact_end.push({a, b});
+  }
+}
+
+}  // namespace ledge

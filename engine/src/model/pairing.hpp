@@ -1,0 +1,32 @@
+// Which pieces make a contact, and a contact's life from first to last.
+#pragma once
+
+#include "model/model.hpp"
+
+namespace ledge {
+
+// Whether two shapes may meet, by their bodies, filters and joints, whatever their body types.
+bool may_collide(const Model& model, const ShapeInfo& a, const ShapeInfo& b);
+
+// Makes a contact for each of the broadphase's new pairs that needs one.
+void add_contacts(Model& model, std::span<const PiecePair> pairs);
+// The contact between two pieces, or 0.
+u32 find_contact(const Model& model, u32 piece_a, u32 piece_b);
+// Ends its touch, if any, and removes it.
+void destroy_contact(Model& model, u32 contact);
+
+// Before a piece is replaced by another of the same shape: lets the touches that go on pass to it without events.
+void hand_over_touches(Model& model, u32 piece, u32 successor);
+
+// After a change to a piece's shape or body: updates its contacts, and removes those that are no longer allowed.
+void review_contacts(Model& model, u32 piece);
+// After a change that may allow contacts that were refused.
+void requery(Model& model, u32 piece);
+// Call after each search for pairs.
+void end_requeries(Pieces& pieces);
+
+// Records that a contact began or stopped touching, and raises the event if its shapes had or have no other touch.
+void set_touching(Model& model, u32 contact, bool touching);
+Party party_of(const Model& model, u32 piece);
+
+}  // namespace ledge

@@ -1,0 +1,127 @@
+// What the world keeps for each shape, and for each of the convex pieces that shapes are made of.
+#pragma once
+
+#include <ledge/shape.hpp>
+
+#include "base/table.hpp"
+#include "geometry/exposure.hpp"
+
+namespace ledge {
+
+struct ShapeInfo {
+  enum Flag : u8 { alive = 1, sensor = 2, report_touch = 4, report_hit = 8, report_impulse = 16 };
+
+  u32 generation = 0;
+  u32 body = 0;
+  u64 user_data = 0;
+  u64 category = 0;
+  u64 mask = 0;
+  std::int32_t group = 0;
+  u16 hooks = 0;  // Bit 0 for the lambdas, and bit i + 1 for module i.
+  u8 flags = 0;
+  ShapeKind kind{};
+  Material material{};
+  u32 source = 0;  // The shape that an image's shape copies.
+  u32 piece_count = 0;
+  u32 first_piece = 0;
+  u32 next = 0, previous = 0;
+  float density = 0;
+  u32 columns = 0, rows = 0;  // Of a tile map.
+  float tile_size = 0;
+  u32 unused = 0;
+
+  bool has(u8 flag) const { return (flags & flag) != 0; }
+  void set(u8 flag, bool on) { flags = on ? flags | flag : flags & ~flag; }
+  Filter filter() const { return {category, mask, group}; }
+};
+
+// Two corners. A piece's unused corners repeat its first, so kernels need not know how many it has.
+struct Corners {
+  Vec2 first{0, 0}, second{0, 0};
+};
+
+// A piece in its body's frame.
+struct alignas(16) LocalPiece {
+  struct Head {
+    float radius = 0;
+    float margin = 0;  // How far it may move within its broadphase box.
+    float count = 1;
+    u32 body = 0;
+  } head;
+  Corners corners01, corners23, corners45, corners67;
+};
+
+// A piece as it stands in the world, with its corners relative to `head.center`. Most pieces need only this line.
+struct alignas(64) PlacedPiece {
+  struct Head {
+    Vec2 center{0, 0};  // Its body's centre of mass.
+    float radius = 0;
+    float count = 1;
+  } head;
+  Corners corners01, corners23;
+  Aabb box;  // Its box in the broadphase.
+};
+
+struct alignas(32) PlacedRest {
+  Corners corners45, corners67;
+};
+
+struct PieceInfo {
+  static constexpr u32 unknown = 0;  // Values of `exposure` that name no row.
+  static constexpr u32 whole = absent;
+  enum Flag : u8 {
+    box = 1,       // It is a rectangle.
+    requeried = 2  // The next search will report its old pairs too.
+  };
+
+  u32 shape = 0;  // 0 in a free row.
+  u32 body = 0;
+  u32 first_contact = 0;  // An edge.
+  u8 count = 1;
+  u8 flags = 0;
+  u16 unused = 0;
+  u32 exposure = unknown;
+  u32 awake_index = absent;
+  u32 next = 0, previous = 0;
+};
+
+struct Pieces {
+  Memory* memory;
+  Table<PieceInfo> info{memory};
+  Array<LocalPiece> local{memory};
+  Array<PlacedPiece> placed{memory};
+  Array<PlacedRest> rest{memory};
+  Array<Aabb> bounds{memory};  // Tight.
+  Array<u32> awake{memory};
+  Array<u32> requeried{memory};
+  Table<Exposure> exposures{memory};  // Worked out when a contact first needs one.
+  u32 known_exposures = 0;            // Pieces whose `exposure` is not `unknown`.
+
+  Convex in_body(u32 piece) const {
+    Convex result{.count = info[piece].count, .radius = local[piece].head.radius};
+    std::memcpy(static_cast<void*>(result.points.data()),
+                reinterpret_cast<const std::byte*>(&local[piece]) + sizeof(Record), sizeof result.points);
+    return result;
+  }
+
+  // In the world, relative to `origin`.
+  Convex in_world(u32 piece, Vec2 origin = {0, 0}) const {
+    const PlacedPiece& at = placed[piece];
+    const Vec2 center = at.head.center - origin;
+    Convex result{{center + at.corners01.first, center + at.corners01.second, center + at.corners23.first,
+                   center + at.corners23.second},
+                  static_cast<int>(at.head.count),
+                  at.head.radius};
+    if (result.count > 4) {
+      result.points[4] = center + rest[piece].corners45.first;
+      result.points[5] = center + rest[piece].corners45.second;
+      result.points[6] = center + rest[piece].corners67.first;
+      result.points[7] = center + rest[piece].corners67.second;
+    }
+    return result;
+  }
+
+  auto fields() { return std::tie(info, local, placed, rest, bounds, awake, requeried, exposures, known_exposures); }
+};
+
+}  // namespace ledge

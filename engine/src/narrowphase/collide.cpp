@@ -1,0 +1,61 @@
+// Runs the step's own kernels on one pair, compiled for the baseline instruction set.
+#include "narrowphase/collide.hpp"
+
+#include "geometry/convex.hpp"
+#include "narrowphase/collide-inl.hpp"
+
+namespace ledge {
+namespace {
+
+namespace lanes = HWY_NAMESPACE;
+
+template <int N>
+lanes::Hull<N> hull_of(const Convex& piece, Vec2 origin) {
+  lanes::Hull<N> hull;
+  hull.radius = piece.radius;
+  for (int i = 0; i < N; ++i) {
+    const Vec2 corner = corner_of(piece, i < piece.count ? i : 0) - origin;
+    hull.corner[i] = {corner.x, corner.y};
+  }
+  return hull;
+}
+
+template <int N, int M>
+lanes::Meeting meet(const Convex& a, const Convex& b, float bias) {
+  return lanes::collide_hulls(hull_of<N>(a, b.points[0]), hull_of<M>(b, b.points[0]), bias);
+}
+
+lanes::Meeting meet_any(const Convex& a, const Convex& b, float bias) {
+  if (a.count == 1) return meet<1, 1>(a, b, bias);
+  if (a.count > 4) return b.count == 1 ? meet<8, 1>(a, b, bias) : meet<8, 8>(a, b, bias);
+  return b.count == 1 ? meet<4, 1>(a, b, bias) : b.count == 2 ? meet<4, 2>(a, b, bias) : meet<4, 4>(a, b, bias);
+}
+
+}  // namespace
+
+Manifold collide_pieces(const Convex& a, const Convex& b, float max_gap, float slop) {
+  if (a.count < b.count) return reversed(collide_pieces(b, a, max_gap, slop));
+  const lanes::Meeting meeting = meet_any(a, b, 0.1f * slop);
+  Manifold manifold{.normal = {first_lane(meeting.normal.x), first_lane(meeting.normal.y)}};
+  const float deepest = first_lane(min(meeting.first.separation, meeting.second.separation));
+  const Vec2 base = b.points[0] + first_lane(meeting.depth) * manifold.normal;
+  for (const lanes::Meeting::Point& point : {meeting.first, meeting.second}) {
+    const float separation = first_lane(point.separation);
+    if (separation > max_gap || separation == vast) continue;
+    // The kernel's depth is that of the deepest point. A wider gap is so because the other edge slopes away.
+    const float rise = 0.5f * (separation - deepest) * first_lane(meeting.slope_sign);
+    manifold.points[static_cast<std::size_t>(manifold.count++)] = {
+        base + first_lane(point.along) * tangent_of(manifold.normal) + rise * manifold.normal, separation};
+  }
+  return manifold;
+}
+
+Manifold collide(const Convex& a, const Convex& b, float max_gap) {
+  const auto usable = [](const Convex& piece) { return piece.count >= 1 && piece.count <= Convex::max_points; };
+  if (!usable(a) || !usable(b)) return {};
+  // Without a world there is no unit, so the smaller piece sets the scale.
+  const auto size = [](const Aabb& box) { return glm::length(box.upper - box.lower); };
+  return collide_pieces(a, b, max_gap, 1e-3f * glm::max(glm::min(size(a.bounds()), size(b.bounds())), 1e-3f));
+}
+
+}  // namespace ledge

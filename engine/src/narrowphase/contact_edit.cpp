@@ -1,0 +1,105 @@
+#include "narrowphase/contact_edit.hpp"
+
+#include <cmath>
+
+namespace ledge {
+namespace {
+
+bool check(const ContactEdit& edit, bool fine, std::string_view call, std::string_view cause) {
+  if (!fine) edit.hooks.on_error({ErrorKind::bad_value, call, cause});
+  return fine;
+}
+
+Vec2 center_of(const ContactEdit& edit, u32 body) { return edit.model.bodies.motion[body].place.position; }
+
+}  // namespace
+
+ShapeId Contact::shape_a() const { return edit_->model.shape_id(edit_->model.pieces.info[edit_->pair.piece_a].shape); }
+ShapeId Contact::shape_b() const { return edit_->model.shape_id(edit_->model.pieces.info[edit_->pair.piece_b].shape); }
+BodyId Contact::body_a() const { return edit_->model.bodies.id_of(edit_->pair.body_a); }
+BodyId Contact::body_b() const { return edit_->model.bodies.id_of(edit_->pair.body_b); }
+Convex Contact::piece_a() const { return edit_->model.pieces.in_world(edit_->pair.piece_a); }
+Convex Contact::piece_b() const { return edit_->model.pieces.in_world(edit_->pair.piece_b); }
+
+Vec2 Contact::normal() const { return edit_->record.plane.normal; }
+float Contact::separation() const { return std::min(edit_->record.first.separation, edit_->record.second.separation); }
+
+Manifold Contact::manifold() const {
+  return edit_->model.contacts.manifold(edit_->pair, center_of(*edit_, edit_->pair.body_a));
+}
+
+Vec2 Contact::relative_velocity() const {
+  const Vec2 middle = middle_of(manifold());
+  const Array<Motion>& motion = edit_->model.bodies.motion;
+  return motion[edit_->pair.body_b].velocity_at(middle) - motion[edit_->pair.body_a].velocity_at(middle);
+}
+
+bool Contact::was_touching() const {
+  return edit_->model.contacts.links[edit_->pair.tail.contact].has(ContactLink::touching);
+}
+
+bool Contact::is_enabled() const { return edit_->enabled; }
+void Contact::disable() { edit_->enabled = false; }
+
+void Contact::set_manifold(const Manifold& manifold) {
+  constexpr std::string_view call = "Contact::set_manifold";
+  if (!check(*edit_, manifold.count >= 0 && manifold.count <= 2, call, "a manifold has 0 to 2 points")) return;
+  if (manifold.count == 0) return disable();
+  if (!check(*edit_, std::abs(glm::length(manifold.normal) - 1) < 1e-3f, call, "the normal is not of unit length"))
+    return;
+  const float limit = 2 * edit_->model.tuning().max_coordinate;
+  for (const ManifoldPoint& point : manifold.used()) {
+    const float size = std::abs(point.position.x) + std::abs(point.position.y) + std::abs(point.separation);
+    if (!check(*edit_, size <= limit, call, "a point is not finite, or is past limits::coordinate")) return;
+  }
+  Pair& pair = edit_->pair;
+  edit_->model.contacts.set_manifold(pair, manifold, center_of(*edit_, pair.body_a), center_of(*edit_, pair.body_b));
+}
+
+float Contact::friction() const { return edit_->record.first.material; }
+
+void Contact::set_friction(float friction) {
+  if (!check(*edit_, friction >= 0 && is_finite(friction), "Contact::set_friction",
+             "friction is negative or not finite"))
+    return;
+  edit_->record.first.material = std::min(friction, vast);
+}
+
+float Contact::restitution() const { return edit_->record.second.material; }
+
+void Contact::set_restitution(float restitution) {
+  if (!check(*edit_, restitution >= 0 && restitution <= 1, "Contact::set_restitution",
+             "restitution is not from 0 to 1"))
+    return;
+  edit_->record.second.material = restitution;
+}
+
+float Contact::surface_speed() const { return edit_->extras.surface_speed; }
+
+void Contact::set_surface_speed(float speed) {
+  const bool fine = std::abs(speed) <= edit_->model.tuning().max_speed;
+  if (!check(*edit_, fine, "Contact::set_surface_speed", "speed is not finite, or is past limits::speed")) return;
+  edit_->extras.surface_speed = speed;
+}
+
+void Contact::set_max_friction_force(float force) {
+  if (!check(*edit_, force >= 0 && is_finite(force), "Contact::set_max_friction_force",
+             "force is negative or not finite"))
+    return;
+  edit_->extras.max_friction = force;
+}
+
+std::uint32_t Contact::word() const {
+  const Array<u32>& words = edit_->model.contacts.words[edit_->hook];
+  return edit_->pair.tail.contact < words.size() ? words[edit_->pair.tail.contact] : 0;
+}
+
+void Contact::set_word(std::uint32_t word) {
+  Contacts& contacts = edit_->model.contacts;
+  const u32 contact = edit_->pair.tail.contact;
+  contacts.words[edit_->hook].extend(contact + 1, 0);
+  contacts.words[edit_->hook][contact] = word;
+  contacts.links[contact].set(ContactLink::hooked, true);
+}
+
+}  // namespace ledge

@@ -1,0 +1,19 @@
+// What stands behind the `Contact` that `pre_solve` is given.
+#pragma once
+
+#include "model/hooks.hpp"
+#include "model/model.hpp"
+
+namespace ledge {
+
+struct ContactEdit {
+  Model& model;
+  const Hooks& hooks;
+  Pair& pair;
+  ContactRecord& record;
+  ContactExtras::Settings extras;
+  u32 hook = 0;  // The bit of the module that is being called.
+  bool enabled = true;
+};
+
+}  // namespace ledge

@@ -1,0 +1,32 @@
+// Finds the manifolds of a bucket's pairs.
+#pragma once
+
+#include "model/bodies.hpp"
+#include "model/contacts.hpp"
+#include "model/shapes.hpp"
+#include "simd/target.hpp"
+
+namespace ledge {
+
+// A pair that needs more than its manifold written.
+struct Note {
+  enum Bits : u32 {
+    points = Pair::points,  // How many it has now.
+    apart = 4,              // Its boxes no longer overlap.
+    closing = 8,            // Its pieces are apart, and heading for an impact in this step.
+    recounted = 16,         // Not about one pair: some contacts went between one point and two.
+  };
+  u32 contact, bits;
+};
+
+struct ManifoldJob {
+  const Pieces& pieces;
+  const Motion* motion;
+  ContactRecord* records;
+  float time_step;
+  float slop, speculative;
+};
+
+void find_manifolds(Target target, const ManifoldJob& job, Bucket bucket, std::span<Pair> pairs, Array<Note>& notes);
+
+}  // namespace ledge

@@ -1,0 +1,198 @@
+#include "narrowphase/narrowphase.hpp"
+
+#include "islands/waking.hpp"
+#include "model/pairing.hpp"
+#include "narrowphase/contact_edit.hpp"
+#include "narrowphase/refine.hpp"
+
+namespace ledge {
+namespace {
+
+constexpr u32 pairs_per_block = 512;
+
+void set_point_count(Contacts& contacts, Pair& pair, u32 count) {
+  if (count == pair.point_count()) return;
+  carry_impulses(contacts.records[pair.tail.contact], pair.point_count(), count);
+  pair.set_point_count(count);
+  contacts.solved_changed = contacts.solved_changed || !pair.has(Pair::idle);
+}
+
+void lose_points(Model& model, Pair& pair) {
+  model.contacts.clear_points(pair);
+  if (model.contacts.links[pair.tail.contact].has(ContactLink::touching)) set_touching(model, pair.tail.contact, false);
+}
+
+// Removes or parks a contact, if its note calls for that.
+bool leaves(Model& model, Note note) {
+  if ((note.bits & Note::apart) != 0) {
+    destroy_contact(model, note.contact);
+    return true;
+  }
+  Pair& pair = model.contacts.pair(note.contact);
+  if (!pair.has(Pair::dozing)) return false;
+  if ((note.bits & Note::points) == 0) {
+    lose_points(model, pair);
+  } else {
+    set_point_count(model.contacts, pair, note.bits & Note::points);
+  }
+  model.contacts.move_to(note.contact, Bucket::parked);
+  return true;
+}
+
+ContactExtras::Settings extras_of(const Model& model, const Pair& pair, const Material& a, const Material& b) {
+  ContactExtras::Settings extras{.surface_speed = model.settings.surface_sign * (a.surface_speed + b.surface_speed)};
+  if (const float rolling = std::max(a.rolling_resistance, b.rolling_resistance); rolling > 0) {
+    extras.rolling = rolling * std::max(model.pieces.placed[pair.piece_a].head.radius,
+                                        model.pieces.placed[pair.piece_b].head.radius);
+  }
+  return extras;
+}
+
+float approach_speed(const Model& model, const Pair& pair) {
+  const Motion& a = model.bodies.motion[pair.body_a];
+  const Motion& b = model.bodies.motion[pair.body_b];
+  const Manifold manifold = model.contacts.manifold(pair, a.place.position);
+  float fastest = 0;
+  for (const ManifoldPoint& point : manifold.used()) {
+    fastest =
+        std::max(fastest, glm::dot(a.velocity_at(point.position) - b.velocity_at(point.position), manifold.normal));
+  }
+  return fastest;
+}
+
+}  // namespace
+
+void Narrowphase::collide(Model& model, Crew& crew) {
+  done_ = {};
+  joining_.clear();
+  watched_.clear();
+  collide_the_rest(model, crew);
+}
+
+// False if every awake pair already has its manifold.
+bool Narrowphase::collide_the_rest(Model& model, Crew& crew) {
+  const ManifoldJob job{
+      model.pieces,        model.bodies.motion.data(), model.contacts.records.data(), model.settings.time_step,
+      model.tuning().slop, model.tuning().speculative};
+  notes_.clear();
+  for (u32 bucket = 0; bucket < solid_buckets; ++bucket) {
+    Array<Pair>& pairs = model.contacts.buckets[bucket];
+    if (pairs.size() == done_[bucket]) continue;
+    Pair* first = pairs.data() + done_[bucket];
+    findings_.collect(crew, pairs.size() - done_[bucket], pairs_per_block, [&](Block block, Array<Note>& out) {
+      find_manifolds(model.target, job, static_cast<Bucket>(bucket), {first + block.begin, first + block.end}, out);
+    });
+    findings_.for_each([&](Note note) {
+      if (note.bits == Note::recounted) {
+        model.contacts.solved_changed = true;
+      } else {
+        notes_.push(note);
+      }
+    });
+  }
+  return !notes_.empty();
+}
+
+void Narrowphase::settle(Model& model, Hooks& hooks, Crew& crew) {
+  const Hooks::Lock lock(hooks);
+  // Waking brings parked contacts back to the ends of their buckets, and they are due in this same step.
+  do {
+    u32 kept = 0;
+    for (const Note note : notes_) {
+      if (!leaves(model, note)) notes_[kept++] = note;
+    }
+    notes_.resize(kept);
+    for (u32 bucket = 0; bucket < solid_buckets; ++bucket) done_[bucket] = model.contacts.buckets[bucket].size();
+    for (const Note note : notes_) update(model, hooks, note);
+  } while (collide_the_rest(model, crew));
+  color(model.contacts);
+}
+
+void Narrowphase::update(Model& model, Hooks& hooks, Note note) {
+  Contacts& contacts = model.contacts;
+  Pair& pair = contacts.pair(note.contact);
+  if ((note.bits & Note::points) == 0) return lose_points(model, pair);
+  set_point_count(contacts, pair, note.bits & Note::points);
+  const bool closing = (note.bits & Note::closing) != 0;
+  if ((closing || pair.has(Pair::seamed)) && !refine_manifold(model, hooks, pair, closing))
+    return lose_points(model, pair);
+
+  const bool enabled = !pair.has(Pair::special) || customise(model, hooks, pair);
+  contacts.links[note.contact].set(ContactLink::disabled, !enabled);
+  if (!enabled) {
+    ContactRecord& record = contacts.records[note.contact];
+    const bool touching = std::min(record.first.separation, record.second.separation) < model.tuning().slop;
+    record.impulses = {.total = touching ? 0 : ContactRecord::not_touching};
+    contacts.take_color(pair);
+    set_touching(model, note.contact, touching);
+  } else if (pair.has(Pair::idle)) {
+    joining_.push(note.contact);
+    const Pair copy = pair;  // Waking may move it.
+    if (!copy.has(Pair::fixed_a) && !model.bodies.info[copy.body_a].is_awake()) wake(model, copy.body_a);
+    if (!copy.has(Pair::fixed_b) && !model.bodies.info[copy.body_b].is_awake()) wake(model, copy.body_b);
+  }
+}
+
+// Applies rare materials, and asks the hooks. False if one of them disables the contact.
+bool Narrowphase::customise(Model& model, Hooks& hooks, Pair& pair) {
+  Contacts& contacts = model.contacts;
+  const u32 index = pair.tail.contact;
+  const ShapeInfo& a = model.shape_of(pair.piece_a);
+  const ShapeInfo& b = model.shape_of(pair.piece_b);
+  ContactEdit edit{model, hooks, pair, contacts.records[index], extras_of(model, pair, a.material, b.material)};
+  Contact contact(edit);
+  for (const Hooks::Entry entry : hooks.order) {
+    edit.hook = entry.bit;
+    if (((a.hooks | b.hooks) >> entry.bit & 1) != 0) entry.module->pre_solve(contact);
+  }
+  if (!edit.enabled) return false;
+
+  const u8 reports = a.flags | b.flags;
+  if ((reports & (ShapeInfo::report_hit | ShapeInfo::report_impulse)) != 0)
+    watched_.push({index, approach_speed(model, pair)});
+  const bool rich = edit.extras.surface_speed != 0 || edit.extras.max_friction != unlimited ||
+                    edit.extras.rolling != 0 || (reports & ShapeInfo::report_impulse) != 0;
+  if (rich) {
+    contacts.extras.extend(index + 1, {});
+    contacts.extras[index].settings = edit.extras;
+    if (!pair.has(Pair::rich) || pair.has(Pair::idle)) contacts.extras[index].impulses = {};
+  }
+  contacts.solved_changed = contacts.solved_changed || rich != pair.has(Pair::rich);
+  pair.set(Pair::rich, rich);
+  return true;
+}
+
+// In a shuffled order: colouring a stack from one end to the other leaves it swaying.
+void Narrowphase::color(Contacts& contacts) {
+  u32 random = 1;
+  for (u32 left = joining_.size(); left > 0; --left) {
+    random = random * 1664525 + 1013904223;
+    std::swap(joining_[static_cast<u32>(u64{random} * left >> 32)], joining_[left - 1]);
+    contacts.give_color(contacts.pair(joining_[left - 1]));
+  }
+}
+
+void Narrowphase::report(Model& model) const {
+  for (const Watched& watched : watched_) {
+    const ContactRecord& record = model.contacts.records[watched.contact];
+    if (record.impulses.total == ContactRecord::not_touching) continue;
+    const Pair& pair = model.contacts.pair(watched.contact);
+    const Party a = party_of(model, pair.piece_a);
+    const Party b = party_of(model, pair.piece_b);
+    const Manifold manifold = model.contacts.manifold(pair, model.bodies.motion[pair.body_a].place.position);
+    const Vec2 point = std::ranges::min_element(manifold.used(), {}, &ManifoldPoint::separation)->position;
+    const Vec2 normal = manifold.normal;
+
+    const u8 reports = model.shape_of(pair.piece_a).flags | model.shape_of(pair.piece_b).flags;
+    if ((reports & ShapeInfo::report_hit) != 0 && record.impulses.total > 0 &&
+        watched.approach > model.settings.bounce_speed) {
+      model.events.pending.contact_hit.push({a, b, point, normal, watched.approach});
+    }
+    if ((reports & ShapeInfo::report_impulse) != 0) {
+      const float friction = model.contacts.extras[watched.contact].impulses.total_friction;
+      model.events.pending.contact_impulse.push({a, b, middle_of(manifold), normal, record.impulses.total, friction});
+    }
+  }
+}
+
+}  // namespace ledge

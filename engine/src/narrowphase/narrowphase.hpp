@@ -1,0 +1,42 @@
+// Brings every awake contact up to date, and decides which are solved.
+#pragma once
+
+#include "model/hooks.hpp"
+#include "model/model.hpp"
+#include "narrowphase/manifolds.hpp"
+
+namespace ledge {
+
+class Narrowphase {
+ public:
+  explicit Narrowphase(Memory* memory) : findings_(memory), notes_(memory), joining_(memory), watched_(memory) {}
+
+  // Finds the manifolds, in lanes.
+  void collide(Model& model, Crew& crew);
+  // Acts on what `collide` noted: removes, parks, refines, asks the hooks, wakes and colours.
+  void settle(Model& model, Hooks& hooks, Crew& crew);
+  // After the solve, raises the hit and impulse events.
+  void report(Model& model) const;
+
+  // The contacts that joined the solver in this step.
+  std::span<const u32> joining() const { return joining_.span(); }
+
+ private:
+  struct Watched {
+    u32 contact;
+    float approach;  // Per second, before the solve.
+  };
+
+  bool collide_the_rest(Model& model, Crew& crew);
+  void update(Model& model, Hooks& hooks, Note note);
+  bool customise(Model& model, Hooks& hooks, Pair& pair);
+  void color(Contacts& contacts);
+
+  Findings<Note> findings_;
+  Array<Note> notes_;
+  Array<u32> joining_;
+  Array<Watched> watched_;
+  std::array<u32, solid_buckets> done_{};  // How many pairs of each bucket have their manifolds.
+};
+
+}  // namespace ledge

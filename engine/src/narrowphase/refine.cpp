@@ -1,0 +1,145 @@
+#include "narrowphase/refine.hpp"
+
+#include "geometry/impact.hpp"
+#include "model/seams.hpp"
+#include "narrowphase/collide.hpp"
+
+namespace ledge {
+namespace {
+
+// Works relative to body a's centre of mass at the start of the step, for precision.
+class Refiner {
+ public:
+  Refiner(Model& model, Pair& pair)
+      : model_(model),
+        pair_(pair),
+        slop_(model.tuning().slop),
+        origin_(motion(0).place.position),
+        manifold_(model.contacts.manifold(pair, {0, 0})) {
+    if (!pair.has(Pair::seamed)) return;
+    for (u32 side = 0; side < 2; ++side) {
+      if (may_have_joins(side)) keep_exposure(model, pair.piece(side));
+    }
+    // Only now: storing the second may have moved the first.
+    for (u32 side = 0; side < 2; ++side) {
+      if (may_have_joins(side)) exposures_[side] = keep_exposure(model, pair.piece(side));
+    }
+    pair.set(Pair::seamed, exposures_[0] != nullptr || exposures_[1] != nullptr);
+  }
+
+  bool run(const Hooks& hooks, bool closing) {
+    u32 ghost = side_on_a_join();
+    if (ghost == none && !closing) return true;
+    sweeps_ = {predicted(0), predicted(1)};
+
+    if (ghost != none && manifold_.separation() > -slop_) {
+      // Sliding over the join is the usual case. It matters only if the pieces come well below the real surface.
+      const std::optional<Seams::Way> way = way_out(ghost);
+      if (!way || way->gap + glm::dot(sweeps_[1 - ghost].move - sweeps_[ghost].move, way->outward) > -2 * slop_)
+        return false;
+    }
+    if (closing) {
+      if (!advance_to_impact(hooks)) return false;
+      ghost = side_on_a_join();
+    }
+    if (ghost != none && !take_real_normal(ghost)) return false;
+
+    const Vec2 center_a = center(0);
+    const Vec2 center_b = center(1);
+    if (closing) rewind(center_a, center_b);
+    model_.contacts.set_manifold(pair_, manifold_, center_a, center_b);
+    return true;
+  }
+
+ private:
+  static constexpr u32 none = 2;
+
+  const Motion& motion(u32 side) const { return model_.bodies.motion[pair_.body(side)]; }
+  Vec2 center(u32 side) const { return sweeps_[side].pivot + fraction_ * sweeps_[side].move; }
+  Vec2 outward(u32 side) const { return side == 0 ? manifold_.normal : -manifold_.normal; }
+
+  bool may_have_joins(u32 side) const {
+    return pair_.has(side == 0 ? Pair::fixed_a : Pair::fixed_b) || model_.shape_of(pair_.piece(side)).piece_count > 1;
+  }
+
+  Sweep predicted(u32 side) const {
+    const Motion& body = motion(side);
+    const float dt = model_.settings.time_step;
+    const Vec2 fall = body.inertia.inverse_mass > 0 ? body.load.gravity_scale * model_.settings.gravity : Vec2{0, 0};
+    return {model_.pieces.in_world(pair_.piece(side), body.place.position), body.place.position - origin_,
+            dt * (body.speed.velocity + 0.5f * dt * fall), std::clamp(dt * body.speed.spin, -pi, pi)};
+  }
+
+  Seams seams(u32 side) const {
+    const Motion& body = motion(side);
+    Transform place{body.place.position - origin_, body.place.rotation};
+    if (fraction_ > 0) place = {center(side), Rotation::of(fraction_ * sweeps_[side].turn) * place.rotation};
+    return {*exposures_[side], {place * -body.size.center, place.rotation}};
+  }
+
+  u32 side_on_a_join() const {
+    for (u32 side = 0; side < 2; ++side) {
+      if (exposures_[side] != nullptr && !seams(side).admits(outward(side), manifold_)) return side;
+    }
+    return none;
+  }
+
+  std::optional<Seams::Way> way_out(u32 side) const {
+    return seams(side).best_way_out(sweeps_[side].at(fraction_), sweeps_[1 - side].at(fraction_), manifold_);
+  }
+
+  // Keeps the deepest point, and pushes it out through the real surface.
+  bool take_real_normal(u32 side) {
+    const std::optional<Seams::Way> way = way_out(side);
+    if (!way) return false;
+    const ManifoldPoint deepest = *std::ranges::min_element(manifold_.used(), {}, &ManifoldPoint::separation);
+    manifold_ = {
+        side == 0 ? way->outward : -way->outward, {{{deepest.position, std::max(way->gap, deepest.separation)}}}, 1};
+    return true;
+  }
+
+  // The manifold at the start of the step may have the normal of a corner that is going to be missed.
+  bool advance_to_impact(const Hooks& hooks) {
+    const std::optional<Impact> impact = first_impact(sweeps_[0], sweeps_[1], 0.25f * slop_);
+    if (!impact) return false;
+    fraction_ = impact->fraction;
+    manifold_ = collide_pieces(sweeps_[0].at(fraction_), sweeps_[1].at(fraction_), unlimited, slop_);
+
+    const u32 bits = model_.shape_of(pair_.piece_a).hooks | model_.shape_of(pair_.piece_b).hooks;
+    if (bits == 0) return true;
+    const bool a_moves = pair_.has(Pair::fixed_b) ||
+                         (!pair_.has(Pair::fixed_a) && model_.bodies.info[pair_.body_a].has(BodyInfo::bullet));
+    const u32 mover = pair_.piece(a_moves ? 0 : 1);
+    const u32 obstacle = pair_.piece(a_moves ? 1 : 0);
+    const Pieces& pieces = model_.pieces;
+    return hooks.accepts(
+        bits, {model_.shape_id(pieces.info[mover].shape), model_.shape_id(pieces.info[obstacle].shape),
+               pieces.in_world(mover), pieces.in_world(obstacle), origin_ + impact->point, outward(a_moves ? 1 : 0)});
+  }
+
+  // Widens the gaps by what the solver will see them close before the impact.
+  void rewind(Vec2 center_a, Vec2 center_b) {
+    for (ManifoldPoint& point : std::span(manifold_.points.data(), manifold_.used().size())) {
+      const Vec2 move_a = sweeps_[0].move + sweeps_[0].turn * perp(point.position - center_a);
+      const Vec2 move_b = sweeps_[1].move + sweeps_[1].turn * perp(point.position - center_b);
+      point.separation = std::max(point.separation + fraction_ * glm::dot(move_a - move_b, manifold_.normal), 0.f);
+    }
+  }
+
+  Model& model_;
+  Pair& pair_;
+  float slop_;
+  Vec2 origin_;
+  Manifold manifold_;
+  std::array<const Exposure*, 2> exposures_{};
+  std::array<Sweep, 2> sweeps_;
+  float fraction_ = 0;  // Of the step: the moment that `manifold_` describes.
+};
+
+}  // namespace
+
+bool refine_manifold(Model& model, const Hooks& hooks, Pair& pair, bool closing) {
+  return Refiner(model, pair).run(hooks, closing);
+}
+
+}  // namespace ledge

@@ -1,0 +1,220 @@
+// Saves and restores a world: a header, the model's arrays as they lie in memory, then each module's part.
+#include "snapshot/digest.hpp"
+#include "snapshot/validate.hpp"
+#include "world/call.hpp"
+
+namespace ledge {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "saved worlds are little-endian");
+
+struct Header {
+  std::array<char, 4> magic{'L', 'D', 'G', 'W'};
+  u32 version = 1;  // Any change to a struct that the model's `fields` reach needs a new one.
+  u64 size = 0;     // Of what follows.
+  u64 digest = 0;   // Likewise.
+};
+
+// Calls `visit` on each array and plain value in a part of the model, until it returns false.
+template <class Part, class Visit>
+bool walk_fields(Part& part, const Visit& visit) {
+  const auto all = [&](auto&... fields) { return (walk_fields(fields, visit) && ...); };
+  if constexpr (requires { part.fields(); }) {
+    return std::apply(all, part.fields());
+  } else if constexpr (requires { std::tuple_size<Part>::value; }) {
+    return std::apply(all, part);
+  } else {
+    return visit(part);
+  }
+}
+
+struct Saver {
+  Writer& out;
+
+  template <class T>
+  bool operator()(const Array<T>& array) const {
+    out.write(array.size());
+    out.write_bytes(std::as_bytes(array.span()));
+    return true;
+  }
+  template <Plain T>
+  bool operator()(const T& value) const {
+    out.write(value);
+    return true;
+  }
+};
+
+struct Loader {
+  Reader& in;
+
+  template <class T>
+  bool operator()(Array<T>& array) const {
+    u32 count = 0;
+    if (!in.read(count) || count > in.rest().size() / sizeof(T)) return false;
+    array.clear();
+    array.resize(count);
+    return in.read_bytes(std::as_writable_bytes(std::span(array.data(), count)));
+  }
+  template <Plain T>
+  bool operator()(T& value) const {
+    return in.read(value);
+  }
+};
+
+// Each module's name and state, both with their lengths.
+void save_modules(const Hooks& hooks, std::vector<std::byte>& data) {
+  Writer out(data);
+  for (const Hooks::Added& added : hooks.modules) {
+    out.write(u64{added.module->name().size()});
+    out.write_bytes(std::as_bytes(std::span(added.module->name())));
+    out.write(u64{0});
+    const std::size_t start = data.size();
+    added.module->save(out);
+    const u64 size = data.size() - start;
+    std::memcpy(data.data() + start - sizeof size, &size, sizeof size);
+  }
+}
+
+using ModuleParts = std::array<std::span<const std::byte>, limits::modules>;
+
+// Returns what is wrong, if the saved modules are not this world's.
+std::string split_modules(const Hooks& hooks, std::span<const std::byte> bytes, ModuleParts& parts) {
+  const auto take = [&](std::span<const std::byte>& part) {
+    Reader in(bytes);
+    u64 size = 0;
+    if (!in.read(size) || size > in.rest().size()) return false;
+    part = in.rest().first(size);
+    bytes = in.rest().subspan(size);
+    return true;
+  };
+  for (std::size_t i = 0; i < hooks.modules.size() || !bytes.empty(); ++i) {
+    const std::string_view ours = i < hooks.modules.size() ? hooks.modules[i].module->name() : "";
+    if (bytes.empty()) return "this world has the module \"" + std::string(ours) + "\", and the saved one has not";
+    std::span<const std::byte> name;
+    if (i == parts.size() || !take(name) || !take(parts[i]))
+      return "the saved world is damaged: its modules are cut short";
+    const std::string_view theirs(reinterpret_cast<const char*>(name.data()), name.size());
+    if (i >= hooks.modules.size() || theirs != ours) {
+      return "the saved world needs the module \"" + std::string(theirs.substr(0, 80)) + "\" as number " +
+             std::to_string(i + 1);
+    }
+  }
+  return {};
+}
+
+// Returns the first module that refuses its part.
+const Module* restore_modules(const Hooks& hooks, const ModuleParts& parts) {
+  for (std::size_t i = 0; i < hooks.modules.size(); ++i) {
+    Reader in(parts[i]);
+    if (!hooks.modules[i].module->restore(in)) return hooks.modules[i].module.get();
+  }
+  return nullptr;
+}
+
+// The modules' bytes come after the model's.
+std::span<const std::byte> skip_model(Model& model, std::span<const std::byte> bytes) {
+  walk_fields(model, [&]<class T>(T& field) {
+    if constexpr (Plain<T>) {
+      bytes = bytes.subspan(sizeof field);
+    } else {
+      u32 count = 0;
+      std::memcpy(&count, bytes.data(), sizeof count);
+      bytes = bytes.subspan(sizeof count + count * sizeof(*field.data()));
+    }
+    return true;
+  });
+  return bytes;
+}
+
+// The bytes are known to be sound.
+void adopt_model(WorldState& world, std::span<const std::byte> body) {
+  Reader in(body);
+  walk_fields(world.model, Loader{in});
+  world.solver.layout.reset(world.model);
+}
+
+std::string check_header(std::span<const std::byte> bytes) {
+  Header header;
+  Reader in(bytes);
+  if (!in.read(header) || header.magic != Header().magic) return "it is not a saved Ledge world";
+  if (header.version != Header().version) {
+    return "the saved world has format version " + std::to_string(header.version) + ", and this Ledge reads version " +
+           std::to_string(Header().version);
+  }
+  if (header.size != in.rest().size()) return "the saved world is damaged: it is cut short, or has bytes added";
+  return header.digest == digest_of(in.rest()) ? "" : "the saved world is damaged: its checksum is wrong";
+}
+
+}  // namespace
+
+// The digest is left until now, since rollback never needs it.
+std::span<const std::byte> Snapshot::bytes() {
+  if (data_.empty()) return {};
+  const std::span<const std::byte> body = std::span(data_).subspan(sizeof(Header));
+  const Header header{.size = body.size(), .digest = digest_of(body)};
+  std::memcpy(data_.data(), &header, sizeof header);
+  return data_;
+}
+
+void World::save(Snapshot& out) const {
+  if (!Call(*state_, "World::save").unlocked()) return;
+  out.data_.clear();
+  Writer writer(out.data_);
+  writer.write(Header());
+  walk_fields(state_->model, Saver{writer});
+  save_modules(state_->hooks, out.data_);
+}
+
+void World::restore(const Snapshot& snapshot) {
+  const Call call(*state_, "World::restore");
+  if (!call.between_steps() || !call.need(!snapshot.data_.empty(), "nothing has been saved into the snapshot")) return;
+  const std::span<const std::byte> body = std::span(snapshot.data_).subspan(sizeof(Header));
+  ModuleParts parts;
+  const std::string fault = split_modules(state_->hooks, skip_model(state_->model, body), parts);
+  if (!call.need(fault.empty(), fault)) return;
+  adopt_model(*state_, body);
+  const Module* refused = restore_modules(state_->hooks, parts);
+  if (refused != nullptr)
+    call.refuse(ErrorKind::bad_value, refused->name(), ": this module could not read what it saved");
+}
+
+Status World::load(std::span<const std::byte> bytes) {
+  if (!Call(*state_, "World::load").between_steps()) return {"a world cannot be loaded from inside a hook"};
+  if (std::string fault = check_header(bytes); !fault.empty()) return {std::move(fault)};
+  const std::span<const std::byte> body = bytes.subspan(sizeof(Header));
+  Model trial(&state_->memory, state_->model.target);
+  Reader in(body);
+  if (!walk_fields(trial, Loader{in})) return {"the saved world is damaged: a table is cut short"};
+  const Hooks& hooks = state_->hooks;
+  ModuleParts parts;
+  if (std::string fault = split_modules(hooks, in.rest(), parts); !fault.empty()) return {std::move(fault)};
+  if (const std::string_view fault = find_fault(trial); !fault.empty())
+    return {"the saved world is damaged: " + std::string(fault)};
+
+  std::vector<std::byte> before;
+  save_modules(hooks, before);
+  if (const Module* refused = restore_modules(hooks, parts)) {
+    split_modules(hooks, before, parts);
+    restore_modules(hooks, parts);
+    return {"the saved world is damaged: the module \"" + std::string(refused->name()) + "\" cannot read its part"};
+  }
+  adopt_model(*state_, body);
+  return {};
+}
+
+std::uint64_t World::hash() const {
+  const Bodies& bodies = state_->model.bodies;
+  u64 hash = 1;
+  for (u32 body = 1; body < bodies.info.size(); ++body) {
+    if (!bodies.info[body].has(BodyInfo::alive)) continue;
+    const Motion& motion = bodies.motion[body];
+    hash = stir(hash, 2 * u64{body} + (bodies.info[body].is_awake() ? 1 : 0));
+    for (const float value : {motion.place.position.x, motion.place.position.y, motion.speed.angle,
+                              motion.speed.velocity.x, motion.speed.velocity.y, motion.speed.spin}) {
+      hash = stir(hash, std::bit_cast<u32>(value + 0.f));  // Adding zero drops the sign of a zero.
+    }
+  }
+  return hash;
+}
+
+}  // namespace ledge

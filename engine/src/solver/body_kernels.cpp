@@ -1,0 +1,145 @@
+#include "solver/body_kernels.hpp"
+
+#include "base/bits.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "solver/body_kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include "simd/angles-inl.hpp"
+#include "simd/boxes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace ledge::HWY_NAMESPACE {
+
+void load_bodies(const Substep& step, const Motion* motion, std::span<const u32> bodies, const Slots& slots,
+                 u32 first) {
+  const float max_spin = pi / step.dt;
+  for (u32 at = 0; at < bodies.size(); at += lane_count) {
+    const auto rows = rows_listed(motion, &bodies[at]);
+    const Quad speed = gather(rows, &Motion::speed);
+    const Quad inertia = gather(rows, &Motion::inertia);
+    const Quad force = gather(rows, &Motion::load);
+    const Mask dynamic = inertia.x > 0.f;
+    const Vectors push = step.h * (inertia.x * front(force) + only_if(dynamic, force.w) * spread(step.gravity));
+    const Lanes twist = step.h * inertia.y * force.z;
+    const Lanes drag = 1.f / (1.f + step.h * only_if(dynamic, inertia.z));
+    const Lanes spin_drag = 1.f / (1.f + step.h * only_if(dynamic, inertia.w));
+    const Vectors velocity = drag * front(speed) + push;
+    const Quad start{velocity.x, velocity.y, spin_drag * clamp(speed.z, -max_spin, max_spin) + twist, 0.f};
+
+    const u32 slot = first + at;
+    scatter(slots.velocity + slot, start);
+    std::memcpy(slots.unconstrained + slot, slots.velocity + slot, lane_count * sizeof(Record));
+    std::memset(slots.moved + slot, 0, lane_count * sizeof(Record));
+    scatter(slots.acceleration + slot, {push.x, push.y, twist, drag});
+    scatter(slots.damping + slot, {drag, drag, spin_drag, 0.f});
+    scatter(slots.inertia + slot, {inertia.x, inertia.y, 1.f, 0.f});
+  }
+}
+
+// These two treat every field alike, so they need no transposes.
+void accelerate_bodies(const Slots& slots, u32 begin, u32 end) {
+  float* const velocity = &slots.velocity->x;
+  float* const unconstrained = &slots.unconstrained->x;
+  const float* const damping = &slots.damping->x;
+  const float* const acceleration = &slots.acceleration->x;
+  for (std::size_t i = 4 * std::size_t{begin}; i < 4 * std::size_t{end}; i += lane_count) {
+    const Lanes now = load(velocity + i);
+    const Lanes free = now * load(damping + i) + load(acceleration + i);
+    store(free + (now - load(unconstrained + i)), velocity + i);
+    store(free, unconstrained + i);
+  }
+}
+
+void advance_bodies(const Slots& slots, float h, u32 begin, u32 end) {
+  float* const moved = &slots.moved->x;
+  const float* const velocity = &slots.velocity->x;
+  for (std::size_t i = 4 * std::size_t{begin}; i < 4 * std::size_t{end}; i += lane_count) {
+    store(load(moved + i) + h * load(velocity + i), moved + i);
+  }
+}
+
+namespace {
+
+// Each substep moves a body at the velocity of its end, which overshoots a parabola by half a substep's gain.
+// This takes that back for a body in free flight. A supported body had no gain, and gets nothing.
+HWY_INLINE Vectors overshoot(const Substep& step, const Slots& slots, u32 slot, Vectors velocity) {
+  const Quad acceleration = gather(slots.acceleration + slot);
+  const Vectors gain = (acceleration.w - 1.f) * velocity + front(acceleration);
+  const Vectors constrained = velocity - front(gather(slots.unconstrained + slot));
+  return only_if(dot(constrained, constrained) <= 1e-4f * dot(gain, gain), 0.5f * step.dt) * gain;
+}
+
+}  // namespace
+
+void finish_bodies(const Substep& step, Motion* motion, std::span<const u32> bodies, const Slots& slots, u32 first,
+                   BodyFindings& found) {
+  const Tuning& tuning = step.tuning;
+  const float max_spin = pi / step.dt;
+  Lanes top_speed = 0.f;
+  Lanes longest_rest = 0.f;
+  Motion spare;
+  for (u32 at = 0; at < bodies.size(); at += lane_count) {
+    const auto rows = rows_listed(motion, &bodies[at], spare);
+    const u32 slot = first + at;
+    const Quad speed = gather(slots.velocity + slot);
+    const Quad moved = gather(slots.moved + slot);
+    const Quad before = gather(rows, &Motion::speed);
+    const Quad size = gather(rows, &Motion::size);
+    const Lanes arm = size.z, core = size.w;
+    const Vectors start = front(gather(rows, &Motion::place));
+
+    const Vectors move = front(moved) - overshoot(step, slots, slot, front(speed));
+    const Vectors end = start + move;
+    const Lanes pace = length(front(speed));
+    // Written so that a NaN fails it.
+    const Mask sound = (abs(end.x) <= tuning.max_coordinate) & (abs(end.y) <= tuning.max_coordinate) &
+                       (pace + abs(speed.z) + abs(moved.z) < vast);
+    const Lanes limited = min(tuning.max_speed / max(pace, 1e-9f), 1.f);
+    const Vectors velocity = select(sound, limited * front(speed), {0.f, 0.f});
+    const Lanes spin = only_if(sound, clamp(speed.z, -max_spin, max_spin));
+    const Lanes turned = only_if(sound, clamp(moved.z, -2 * pi, 2 * pi));
+    const Lanes angle = wrap(before.w + turned);
+    // Adding zero turns -0 into +0: the sign of a zero is the one thing that instruction sets may disagree on.
+    scatter(rows, &Motion::place, quad_of(select(sound, end, start), turn_by(angle)));
+    scatter(rows, &Motion::speed, {velocity.x + 0.f, velocity.y + 0.f, spin + 0.f, angle + 0.f});
+
+    const Mask dynamic = gather(slots.inertia + slot).x > 0.f;
+    const Lanes fastest = only_if(sound, limited * pace) + abs(spin) * (arm + core);
+    const Lanes travel = length(move) + abs(turned) * arm;
+    // Being pushed out of an overlap leaves no velocity, but is not rest either.
+    const Mask resting = max(fastest, (0.5f / step.dt) * travel) <= only_if(dynamic, tuning.sleep_speed);
+    const Lanes rest_time = only_if(resting, gather(rows, &Motion::past).w + step.dt);
+    scatter(rows, &Motion::past, {start.x, start.y, before.w, rest_time});
+    for (Motion* row : rows.row) row->load = {.gravity_scale = row->load.gravity_scale};
+    top_speed = max(top_speed, only_if(dynamic, fastest));
+    longest_rest = max(longest_rest, only_if(core > 0.f, rest_time));  // Padding has no core.
+
+    const Lanes surprise = length(move - step.dt * front(before)) + abs(turned) * arm;
+    const Mask strayed = dynamic & sound & (min(surprise, travel) > 0.5f * core);
+    for (const u32 lane : SetBits{bits_of(strayed)}) found.strayed.push(bodies[at + lane]);
+    for (const u32 lane : SetBits{bits_of(!sound)}) found.blown_up.push(bodies[at + lane]);
+  }
+  found.top_speed = std::max(found.top_speed, greatest(top_speed));
+  found.any_rested = found.any_rested || greatest(longest_rest) >= Tuning::time_to_sleep;
+}
+
+}  // namespace ledge::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ledge {
+
+HWY_EXPORT(load_bodies);
+HWY_EXPORT(accelerate_bodies);
+HWY_EXPORT(advance_bodies);
+HWY_EXPORT(finish_bodies);
+
+BodyKernels BodyKernels::of(Target target) {
+  return {LEDGE_KERNEL(target, load_bodies), LEDGE_KERNEL(target, accelerate_bodies),
+          LEDGE_KERNEL(target, advance_bodies), LEDGE_KERNEL(target, finish_bodies)};
+}
+
+}  // namespace ledge
+#endif

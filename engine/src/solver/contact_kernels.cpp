@@ -1,0 +1,366 @@
+#include "solver/contact_kernels.hpp"
+
+#include "base/bits.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "solver/contact_kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include "solver/speeds-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace ledge::HWY_NAMESPACE {
+namespace {
+
+// One direction at one place. An arm is how fast a unit spin moves that place along the direction.
+struct Row {
+  Lanes arm_a, arm_b;
+  Lanes mass;
+  Lanes impulse;  // Of this substep.
+};
+
+struct PointRow {
+  Row row;
+  Lanes start_gap, gap;
+};
+
+struct Batch {
+  Vectors normal;
+  Inertias inertia;
+  Softness<Lanes> softness;
+  Lanes friction;
+  Row sliding;  // One row for the whole manifold.
+  Lanes total;  // Normal impulse so far in this step.
+  PointRow first, second;
+};
+
+struct RareRows {
+  Lanes surface_speed, max_friction, total_friction;
+  Lanes rolling, rolling_mass, rolling_impulse;
+  Lanes rebound[2];  // The squared speed at which each point leaves the surface, or negative if it does not bounce.
+  Lanes pull;        // Twice the acceleration that draws the bodies together.
+};
+
+static_assert(sizeof(Batch) == contact_batch_floats * sizeof(Lanes));
+static_assert(sizeof(RareRows) == contact_rare_floats * sizeof(Lanes));
+
+// Everything about one batch.
+struct Cursor {
+  HWY_INLINE Cursor(const ContactJob& of, u32 at)
+      : job(of),
+        index(at),
+        batch(static_cast<Batch*>(of.batches)[at]),
+        rare(static_cast<RareRows*>(of.rare_rows)[at]),
+        contacts(of.contacts + std::size_t{at} * lane_count),
+        sides{of.offsets_a + std::size_t{at} * lane_count, of.offsets_b + std::size_t{at} * lane_count} {}
+
+  const ContactJob& job;
+  u32 index;
+  Batch& batch;
+  RareRows& rare;
+  const u32* contacts;
+  Sides sides;
+};
+
+// How fast the two sides move apart along a row, given that of their centres.
+HWY_INLINE Lanes speed_along(const Row& row, Lanes centers, const Speeds& speeds) {
+  return centers + (row.arm_b * speeds.spin_b - row.arm_a * speeds.spin_a);
+}
+
+HWY_INLINE void spin_by(Speeds& speeds, const Inertias& inertia, const Row& row, Lanes impulse) {
+  speeds.spin_a -= (inertia.turn_a * row.arm_a) * impulse;
+  speeds.spin_b += (inertia.turn_b * row.arm_b) * impulse;
+}
+
+// Sets a row's impulse, applies the change to the spins, and returns it. The centres get it later, all at once.
+HWY_INLINE Lanes set_impulse(Speeds& speeds, const Inertias& inertia, Row& row, Lanes impulse) {
+  const Lanes change = impulse - row.impulse;
+  row.impulse = impulse;
+  spin_by(speeds, inertia, row, change);
+  return change;
+}
+
+HWY_INLINE void push_centers(Speeds& speeds, const Batch& batch, Lanes along_normal, Lanes along_tangent) {
+  const Vectors normal = batch.normal;
+  const Vectors impulse{normal.x * along_normal + normal.y * along_tangent,
+                        normal.y * along_normal - normal.x * along_tangent};
+  speeds.a -= batch.inertia.mass_a * impulse;
+  speeds.b += batch.inertia.mass_b * impulse;
+}
+
+// Push apart, never pull together. While there is a gap, the sides may approach just fast enough to close it.
+template <bool Biased>
+HWY_INLINE Lanes solve_point(const Substep& step, const Batch& batch, PointRow& point, Lanes centers, Speeds& speeds) {
+  Row& row = point.row;
+  const Lanes speed = speed_along(row, centers, speeds);
+  if constexpr (Biased) {
+    const Mask apart = point.gap > 0.f;
+    const Lanes scale = select(apart, 1.f, batch.softness.scale);
+    const Lanes bias = max(select(apart, step.per_h, batch.softness.rate) * point.gap, -step.tuning.max_push);
+    const Lanes impulse = (scale * row.impulse - row.mass * bias) - (scale * row.mass) * speed;
+    return set_impulse(speeds, batch.inertia, row, max(impulse, 0.f));
+  } else {
+    const Lanes impulse = (row.impulse - row.mass * (step.per_h * max(point.gap, 0.f))) - row.mass * speed;
+    return set_impulse(speeds, batch.inertia, row, max(impulse, 0.f));
+  }
+}
+
+template <BatchKind Kind>
+HWY_INLINE void update_gaps(const Cursor& at) {
+  Batch& batch = at.batch;
+  const Speeds moved = gather(at.job.slots.moved, at.sides);
+  const Lanes centers = dot(moved.b - moved.a, batch.normal);
+  batch.first.gap = batch.first.start_gap + speed_along(batch.first.row, centers, moved);
+  if constexpr (Kind != BatchKind::one_point) {
+    batch.second.gap = batch.second.start_gap + speed_along(batch.second.row, centers, moved);
+  }
+}
+
+template <BatchKind Kind, bool Biased>
+HWY_INLINE void solve(const Substep& step, const Cursor& at, Speeds& speeds) {
+  Batch& batch = at.batch;
+  const Vectors relative = speeds.b - speeds.a;
+  const Lanes parting = dot(relative, batch.normal);
+  Lanes pushed = solve_point<Biased>(step, batch, batch.first, parting, speeds);
+  Lanes pressure = batch.first.row.impulse;
+  if constexpr (Kind != BatchKind::one_point) {
+    const Lanes parting_now = parting + (batch.inertia.mass_a + batch.inertia.mass_b) * pushed;
+    pushed += solve_point<Biased>(step, batch, batch.second, parting_now, speeds);
+    pressure += batch.second.row.impulse;
+  }
+
+  Lanes slip = cross(relative, batch.normal);
+  Lanes grip = batch.friction * pressure;
+  if constexpr (Kind == BatchKind::rich) {
+    RareRows& rare = at.rare;
+    slip -= rare.surface_speed;
+    grip = min(grip, rare.max_friction);
+    const Lanes resistance = rare.rolling * pressure;
+    const Lanes total =
+        clamp(rare.rolling_impulse - rare.rolling_mass * (speeds.spin_b - speeds.spin_a), -resistance, resistance);
+    spin_by(speeds, batch.inertia, {1.f, 1.f, {}, {}}, total - rare.rolling_impulse);
+    rare.rolling_impulse = total;
+  }
+  Row& sliding = batch.sliding;
+  const Lanes held = clamp(sliding.impulse - sliding.mass * speed_along(sliding, slip, speeds), -grip, grip);
+  push_centers(speeds, batch, pushed, set_impulse(speeds, batch.inertia, sliding, held));
+
+  if constexpr (!Biased) {
+    batch.total += pressure;
+    if constexpr (Kind == BatchKind::rich) at.rare.total_friction += held;
+  }
+}
+
+HWY_INLINE Lanes stiffness_of(const Inertias& inertia, Lanes arm_a, Lanes arm_b) {
+  return (inertia.mass_a + inertia.mass_b) + (inertia.turn_a * arm_a * arm_a + inertia.turn_b * arm_b * arm_b);
+}
+
+HWY_INLINE Row row_of(const Inertias& inertia, Lanes arm_a, Lanes arm_b, Lanes impulse) {
+  return {arm_a, arm_b, inverse_or_zero(stiffness_of(inertia, arm_a, arm_b)), impulse};
+}
+
+// The rebound is worked out from energy, so that it does not depend on where in the step the impact falls.
+HWY_NOINLINE void prepare_bounce(const Cursor& at, Lanes restitution) {
+  const Substep& step = at.job.step;
+  const Batch& batch = at.batch;
+  const Speeds speeds = gather(at.job.slots.unconstrained, at.sides);
+  const Speeds gain = gather(at.job.slots.acceleration, at.sides);
+  const Lanes drawn = dot(gain.a - gain.b, batch.normal);  // By the one substep that `speeds` already includes.
+  at.rare.pull = 2 * step.per_h * drawn;
+  const Lanes centers = dot(speeds.b - speeds.a, batch.normal) + drawn;
+  const PointRow* points[] = {&batch.first, &batch.second};
+  const u32 count = at.job.kinds[at.index] == BatchKind::one_point ? 1 : 2;
+  Mask any_point = Lanes(0.f) > 0.f;
+  for (u32 i = 0; i < count; ++i) {
+    const Lanes approach = -speed_along(points[i]->row, centers, speeds);
+    const Mask bounces = (restitution > 0.f) & (approach > step.bounce_speed) & (points[i]->start_gap < vast);
+    const Lanes arrival = max(approach * approach + at.rare.pull * points[i]->start_gap, 0.f);
+    at.rare.rebound[i] = select(bounces, restitution * restitution * arrival, -1.f);
+    any_point = any_point | bounces;
+  }
+  at.job.bouncy[at.index] = any(any_point) ? 1 : 0;
+}
+
+struct Springs {
+  Softness<Lanes> loose, firm;  // Between two dynamic bodies, and against a fixed one.
+};
+
+template <BatchKind Kind>
+HWY_INLINE void prepare(const Cursor& at, const Springs& springs) {
+  const ContactJob& job = at.job;
+  Batch& batch = at.batch;
+  const Quad body_a = gather(job.slots.inertia, at.sides.a);
+  const Quad body_b = gather(job.slots.inertia, at.sides.b);
+  const Inertias inertia{body_a.x, body_b.x, body_a.y, body_b.y};
+  const auto records = rows_listed(job.records, at.contacts);
+  const Quad plane = gather(records, &ContactRecord::plane);
+  const Quad first = gather(records, &ContactRecord::first);
+  const Quad second = gather(records, &ContactRecord::second);
+  const Quad impulses = gather(records, &ContactRecord::impulses);
+  const float warm = job.step.warm;
+
+  batch.normal = front(plane);
+  batch.inertia = inertia;
+  batch.friction = first.w;
+  batch.total = 0.f;
+  batch.sliding = row_of(inertia, -plane.z, -plane.w, warm * impulses.z);
+  batch.first = {row_of(inertia, first.x, first.y, warm * impulses.x), first.z, first.z};
+  if constexpr (Kind != BatchKind::one_point) {
+    batch.second = {row_of(inertia, second.x, second.y, warm * impulses.y), second.z, second.z};
+  }
+
+  const Mask fixed = min(inertia.mass_a, inertia.mass_b) <= 0.f;
+  Lanes scale = select(fixed, springs.firm.scale, springs.loose.scale);
+  if (at.index >= job.first_split) {
+    // A copy has only a share of its body's mass. Keep the spring that the whole body would have had.
+    const Inertias whole{inertia.mass_a * body_a.z, inertia.mass_b * body_b.z, inertia.turn_a * body_a.z,
+                         inertia.turn_b * body_b.z};
+    scale = scale / (scale + (1.f - scale) * stiffness_of(whole, first.x, first.y) * batch.first.row.mass);
+  }
+  batch.softness = {scale * select(fixed, springs.firm.rate, springs.loose.rate), scale};  // The rate is scaled too.
+
+  Speeds speeds = gather(job.slots.velocity, at.sides);
+  Lanes pressure = batch.first.row.impulse;
+  spin_by(speeds, inertia, batch.first.row, pressure);
+  if constexpr (Kind != BatchKind::one_point) {
+    spin_by(speeds, inertia, batch.second.row, batch.second.row.impulse);
+    pressure += batch.second.row.impulse;
+  }
+  spin_by(speeds, inertia, batch.sliding, batch.sliding.impulse);
+  push_centers(speeds, batch, pressure, batch.sliding.impulse);
+  if constexpr (Kind == BatchKind::rich) {
+    const auto extras = rows_listed(job.extras, at.contacts);
+    const Quad settings = gather(extras, &ContactExtras::settings);
+    RareRows& rare = at.rare;
+    rare.surface_speed = settings.x;
+    rare.max_friction = job.step.h * settings.y;
+    rare.total_friction = 0.f;
+    rare.rolling = settings.z;
+    rare.rolling_mass = inverse_or_zero(inertia.turn_a + inertia.turn_b);
+    rare.rolling_impulse = warm * gather(extras, &ContactExtras::impulses).x;
+    spin_by(speeds, inertia, {1.f, 1.f, {}, {}}, rare.rolling_impulse);
+  }
+  scatter(job.slots.velocity, at.sides, speeds);
+
+  job.bouncy[at.index] = 0;
+  if (any(second.w > 0.f)) prepare_bounce(at, second.w);
+}
+
+// A contact touches if it is within the slop, or has pushed.
+template <BatchKind Kind>
+HWY_INLINE void store_impulses(const Cursor& at, Array<u32>& changed) {
+  const Batch& batch = at.batch;
+  ContactRecord spare;
+  const auto records = rows_listed(at.job.records, at.contacts, spare);
+  const Mask was_touching = gather(records, &ContactRecord::impulses).w >= 0.f;
+  constexpr bool single = Kind == BatchKind::one_point;
+  const Lanes gap = single ? batch.first.start_gap : min(batch.first.start_gap, batch.second.start_gap);
+  const float slop = at.job.step.tuning.slop;
+  const Mask touching = (batch.total > 0.f) | (gap < select(was_touching, 2 * slop, slop));
+  scatter(records, &ContactRecord::impulses,
+          {batch.first.row.impulse, single ? 0.f : batch.second.row.impulse, batch.sliding.impulse,
+           select(touching, batch.total, ContactRecord::not_touching)});
+  for (const u32 lane : SetBits{bits_of(touching ^ was_touching)}) changed.push(at.contacts[lane]);
+  if constexpr (Kind == BatchKind::rich) {
+    ContactExtras spare_extras;
+    scatter(rows_listed(at.job.extras, at.contacts, spare_extras), &ContactExtras::impulses,
+            {at.rare.rolling_impulse, at.rare.total_friction, 0.f, 0.f});
+  }
+}
+
+HWY_NOINLINE void bounce(const Cursor& at) {
+  Batch& batch = at.batch;
+  const bool pairs = at.job.kinds[at.index] != BatchKind::one_point;
+  PointRow* points[] = {&batch.first, &batch.second};
+  Mask hit[2];
+  Lanes leaving[2];
+  for (u32 i = 0; i < (pairs ? 2u : 1u); ++i) {
+    const Mask arrived = (points[i]->gap < 2 * at.job.step.tuning.slop) | (points[i]->row.impulse > 0.f);
+    hit[i] = (at.rare.rebound[i] >= 0.f) & (batch.total > 0.f) & arrived;
+    leaving[i] = sqrt(max(at.rare.rebound[i] - at.rare.pull * points[i]->gap, 0.f));
+  }
+
+  // Two points share the work, so they take turns a few times: else a box that lands flat would leave spinning.
+  Speeds speeds = gather(at.job.slots.velocity, at.sides);
+  const Lanes parting = dot(speeds.b - speeds.a, batch.normal);
+  Lanes pushed = 0.f;
+  for (u32 turn = 0; turn < (pairs ? 8u : 1u); ++turn) {
+    Row& row = points[turn % 2]->row;
+    const Lanes speed = speed_along(row, parting + (batch.inertia.mass_a + batch.inertia.mass_b) * pushed, speeds);
+    const Lanes impulse = max(row.impulse - row.mass * (speed - leaving[turn % 2]), 0.f);
+    const Mask acts = turn < 2 ? hit[turn] : hit[0] & hit[1];
+    pushed += set_impulse(speeds, batch.inertia, row, select(acts, impulse, row.impulse));
+  }
+  push_centers(speeds, batch, pushed, 0.f);
+  scatter(at.job.slots.velocity, at.sides, speeds);
+
+  float totals[lane_count];
+  store(max(batch.total + pushed, 0.f), totals);
+  for (const u32 lane : SetBits{bits_of(!equal(pushed, 0.f))})
+    at.job.records[at.contacts[lane]].impulses.total = totals[lane];
+}
+
+template <Pass Which, BatchKind Kind>
+HWY_NOINLINE u32 run_kind(const ContactJob& shared, u32 index, u32 end, Array<u32>& changed) {
+  const ContactJob job = shared;  // Copies that the stores below cannot alias.
+  const Substep step = job.step;
+  Springs springs;
+  if constexpr (Which == Pass::prepare) {
+    springs = {softness_of(step.contact_hertz, Tuning::contact_damping, step.h),
+               softness_of(2 * step.contact_hertz, Tuning::contact_damping, step.h)};
+  }
+  for (; index < end && job.kinds[index] == Kind; ++index) {
+    const Cursor at(job, index);
+    if constexpr (Which == Pass::prepare) {
+      prepare<Kind>(at, springs);
+    } else {
+      if constexpr (Which != Pass::push) update_gaps<Kind>(at);
+      Speeds speeds = gather(job.slots.velocity, at.sides);
+      solve<Kind, Which == Pass::push>(step, at, speeds);
+      scatter(job.slots.velocity, at.sides, speeds);
+      if constexpr (Which == Pass::last_relax) store_impulses<Kind>(at, changed);
+    }
+  }
+  return index;
+}
+
+template <Pass Which>
+void run_pass(const ContactJob& job, Range batches, Array<u32>& changed) {
+  constexpr std::array by_kind{run_kind<Which, BatchKind::rich>, run_kind<Which, BatchKind::two_points>,
+                               run_kind<Which, BatchKind::one_point>};
+  for (u32 index = batches.begin; index < batches.end;) {
+    index = by_kind[static_cast<u32>(job.kinds[index])](job, index, batches.end, changed);
+  }
+}
+
+}  // namespace
+
+void solve_contacts(Pass pass, const ContactJob& job, Range batches, Array<u32>& changed) {
+  switch (pass) {
+    case Pass::prepare:
+      return run_pass<Pass::prepare>(job, batches, changed);
+    case Pass::push:
+      return run_pass<Pass::push>(job, batches, changed);
+    case Pass::relax:
+      return run_pass<Pass::relax>(job, batches, changed);
+    case Pass::last_relax:
+      return run_pass<Pass::last_relax>(job, batches, changed);
+    case Pass::bounce:
+      for (u32 index = batches.begin; index < batches.end; ++index) {
+        if (job.bouncy[index] != 0) bounce(Cursor(job, index));
+      }
+  }
+}
+
+}  // namespace ledge::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ledge {
+
+HWY_EXPORT(solve_contacts);
+
+ContactKernel contact_kernel(Target target) { return LEDGE_KERNEL(target, solve_contacts); }
+
+}  // namespace ledge
+#endif

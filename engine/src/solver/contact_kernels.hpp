@@ -1,0 +1,34 @@
+// Solves batches of contacts.
+#pragma once
+
+#include "model/contacts.hpp"
+#include "simd/target.hpp"
+#include "solver/layout.hpp"
+#include "solver/substep.hpp"
+
+namespace ledge {
+
+// One group's contacts. Batches count from the group's first.
+struct ContactJob {
+  const Substep& step;
+  Slots slots;
+  const u32 *contacts, *offsets_a, *offsets_b;
+  const BatchKind* kinds;
+  u32 first_split;  // The first batch of split contacts.
+  ContactRecord* records;
+  ContactExtras* extras;
+  // Working storage.
+  void* batches;
+  void* rare_rows;
+  u8* bouncy;
+};
+
+// Floats for each lane of a batch.
+inline constexpr u32 contact_batch_floats = 26;
+inline constexpr u32 contact_rare_floats = 9;
+
+// The last relax appends the contacts that began or stopped touching to `changed`.
+using ContactKernel = void (*)(Pass pass, const ContactJob& job, Range batches, Array<u32>& changed);
+ContactKernel contact_kernel(Target target);
+
+}  // namespace ledge

@@ -1,0 +1,159 @@
+// The contacts' part of the layout: a counting sort by group, colour and kind.
+#include "solver/layout.hpp"
+
+namespace ledge {
+namespace {
+
+constexpr u32 kind_count = 3;
+constexpr u32 keys_per_group = 128;
+static_assert((color_count + 1) * kind_count <= keys_per_group);
+
+// Until their counts are known, slots are numbered within the region that their top bits name.
+enum Region : u32 { member, guest, copy, still };
+constexpr u32 region_shift = 30;
+
+}  // namespace
+
+void Layout::seat_contacts(const Model& model) {
+  for (Group& group : groups) {
+    group.guests = group.copies = {};
+    group.stills = 0;
+  }
+  new_guests_.clear();
+  new_copies_.clear();
+  sort_contacts(model);
+  seat_visitors(model);
+  lay_out_batches(model.target.lanes);
+
+  // The ends of the keys are free, and hold each group's regions.
+  constexpr u32 regions = keys_per_group - 4;
+  for (u32 index = 0; index < groups.size(); ++index) {
+    const Group& group = groups[index];
+    u32* start = &counts_[index * keys_per_group + regions];
+    start[member] = 0;
+    start[guest] = group.members.size() + group.joint_guests.size();
+    start[copy] = group.moving_slots();
+    start[still] = start[copy] + group.copies.size();
+  }
+  u32* const next = counts_.data();
+  u32* const items = contacts.item.data();
+  u32* const offsets_a = contacts.offset_a.data();
+  u32* const offsets_b = contacts.offset_b.data();
+  for (const Entry entry : entries_) {
+    const u32* start = next + (entry.key | (keys_per_group - 1)) - 3;
+    const auto offset = [start](u32 slot) { return (start[slot >> region_shift] + slot) * u32{sizeof(Record)}; };
+    const u32 ticket = next[entry.key]++;
+    items[ticket] = entry.contact;
+    offsets_a[ticket] = offset(entry.slot_a);
+    offsets_b[ticket] = offset(entry.slot_b);
+  }
+}
+
+// Lists the solved contacts with their keys and slots, and counts each key.
+void Layout::sort_contacts(const Model& model) {
+  counts_.assign(groups.size() * keys_per_group, 0);
+  u32 pair_count = 0;
+  for (u32 bucket = 0; bucket < solid_buckets; ++bucket) pair_count += model.contacts.buckets[bucket].size();
+  entries_.resize(pair_count);
+
+  Entry* entry = entries_.data();
+  u32* const counts = counts_.data();
+  const Seat* const seats = seats_.data();
+  for (u32 bucket = 0; bucket < solid_buckets; ++bucket) {
+    const Array<Pair>& pairs = model.contacts.buckets[bucket];
+    constexpr u32 chunk = 256;
+    for (u32 first = 0; first < pairs.size(); first += chunk) {
+      // Whether a pair is solved cannot be predicted, so those that are get picked out without a branch.
+      std::array<const Pair*, chunk> solved;
+      u32 count = 0;
+      for (const Pair& pair : pairs.span().subspan(first, std::min(chunk, pairs.size() - first))) {
+        solved[count] = &pair;
+        count += pair.has(Pair::idle) ? 0 : 1;
+      }
+      for (const Pair* pair : std::span(solved.data(), count)) {
+        const u32 kind = pair->has(Pair::rich) ? 0 : 3 - pair->point_count();
+        Seat a = seats[pair->body_a];
+        Seat b = seats[pair->body_b];
+        if (pair->has(Pair::fixed_a | Pair::fixed_b) || pair->color() == split_color) {
+          a.group = pair->has(Pair::fixed_a) ? b.group : a.group;
+          a.slot = stand_in(model, *pair, 0, a.group);
+          b.slot = stand_in(model, *pair, 1, a.group);
+        }
+        const u32 key = a.group * keys_per_group + pair->color() * kind_count + kind;
+        ++counts[key];
+        *entry++ = {pair->tail.contact, a.slot, b.slot, key};
+      }
+    }
+  }
+  contact_count = static_cast<u32>(entry - entries_.data());
+  entries_.resize(contact_count);
+}
+
+inline u32 Layout::stand_in(const Model& model, const Pair& pair, u32 side, u32 group) {
+  const u32 body = pair.body(side);
+  if (pair.has(Pair::moving_a << side)) {
+    new_guests_.push({group, groups[group].guests.end, body});
+    return guest << region_shift | groups[group].guests.end++;
+  }
+  if (pair.has(Pair::fixed_a << side)) return still << region_shift | groups[group].stills++;
+  if (pair.color() != split_color) return seats_[body].slot;
+  splits_.extend(seats_.size(), 0);
+  ++splits_[model.bodies.owner(body)];
+  new_copies_.push({group, groups[group].copies.end, body});
+  return copy << region_shift | groups[group].copies.end++;
+}
+
+void Layout::seat_visitors(const Model& model) {
+  u32 guest_count = 0;
+  u32 copy_count = 0;
+  for (Group& group : groups) {
+    group.guests = {guest_count, guest_count + round_up(group.guests.end, model.target.lanes)};
+    group.copies = {copy_count, copy_count + group.copies.end};
+    guest_count = group.guests.end;
+    copy_count = group.copies.end;
+  }
+  guests.assign(guest_count, 0);
+  for (const Visitor& visitor : new_guests_) guests[groups[visitor.group].guests.begin + visitor.index] = visitor.body;
+  copies.resize(copy_count);
+  for (const Visitor& visitor : new_copies_) {
+    const float share = 1 / static_cast<float>(splits_[model.bodies.owner(visitor.body)]);
+    copies[groups[visitor.group].copies.begin + visitor.index] = {visitor.body, seats_[visitor.body].slot, share};
+  }
+  for (const Visitor& visitor : new_copies_) splits_[model.bodies.owner(visitor.body)] = 0;
+}
+
+// Turns each key's count into its first ticket, and pads each colour to whole batches.
+void Layout::lay_out_batches(u32 lanes) {
+  kinds.clear();
+  u32 ticket = 0;
+  const auto pad = [&](Group& group) {
+    const u32 end = kinds.size() * lanes;
+    for (Array<u32>* list : {&contacts.item, &contacts.offset_a, &contacts.offset_b}) list->resize(end);
+    if (ticket == end) return;
+    const u32 offset = (group.moving_slots() + group.copies.size() + group.stills++) * u32{sizeof(Record)};
+    for (; ticket < end; ++ticket) {
+      contacts.item[ticket] = 0;
+      contacts.offset_a[ticket] = contacts.offset_b[ticket] = offset;
+    }
+  };
+  for (u32 index = 0; index < groups.size(); ++index) {
+    Group& group = groups[index];
+    group.first_batch = kinds.size();
+    group.colors_used = group.contact_count = 0;
+    for (u32 color = 0; color <= color_count; ++color) {
+      u32* count = &counts_[index * keys_per_group + color * kind_count];
+      const u32 total = count[0] + count[1] + count[2];
+      for (u32 kind = 0; kind < kind_count && total > 0; ++kind) {
+        ticket += std::exchange(count[kind], ticket);
+        kinds.extend(blocks_of(ticket, lanes), static_cast<BatchKind>(kind));
+        // A one-point contact can share a batch with two-point ones, but only rich contacts have extras.
+        if (static_cast<BatchKind>(kind) != BatchKind::two_points) pad(group);
+      }
+      group.contact_count += total;
+      group.colors[color + 1] = kinds.size() - group.first_batch;
+      if (total > 0 && color < color_count) group.colors_used = color + 1;
+    }
+  }
+}
+
+}  // namespace ledge

@@ -1,0 +1,198 @@
+#include "solver/group_solver.hpp"
+
+#include "joints/joint_kernels.hpp"
+#include "model/images.hpp"
+#include "solver/contact_kernels.hpp"
+
+namespace ledge {
+namespace {
+
+constexpr u32 bodies_per_block = 512;
+constexpr u32 constraints_per_block = 256;
+
+Slots slots_in(Workspace& workspace, const Group& group) {
+  Record* const first = workspace.slots.data();
+  const std::size_t length = slot_array_length(group);
+  return {first, first + length, first + 2 * length, first + 3 * length, first + 4 * length, first + 5 * length};
+}
+
+// A velocity, or with `seconds` a displacement, as the copy has it.
+Record mapped(const CopyMap& map, Record value, float seconds = 1) {
+  if (map.identity) return value;
+  const Vec2 linear = map.rotation * Vec2{value.x, value.y} + seconds * map.drift;
+  return {linear.x, linear.y, value.z + seconds * map.spin, 0};
+}
+
+class GroupSolver : GroupJob {
+ public:
+  explicit GroupSolver(const GroupJob& job)
+      : GroupJob(job),
+        workspace_(workspaces[worker]),
+        slots_(slots_in(workspace_, group)),
+        bodies_(BodyKernels::of(model.target)),
+        solve_contacts_(contact_kernel(model.target)),
+        contacts_{step,
+                  slots_,
+                  layout.contacts.item.data() + std::size_t{group.first_batch} * model.target.lanes,
+                  layout.contacts.offset_a.data() + std::size_t{group.first_batch} * model.target.lanes,
+                  layout.contacts.offset_b.data() + std::size_t{group.first_batch} * model.target.lanes,
+                  layout.kinds.data() + group.first_batch,
+                  group.colors[split_color],
+                  model.contacts.records.data(),
+                  model.contacts.extras.data(),
+                  workspace_.contact_batches.data(),
+                  workspace_.rare_rows.data(),
+                  workspace_.bouncy.data()} {}
+
+  void run() {
+    load();
+    constrain(Pass::prepare);
+    for (u32 substep = 1; substep <= substeps; ++substep) {
+      if (substep > 1) over_moving_slots([&](Block block) { bodies_.accelerate(slots_, block.begin, block.end); });
+      constrain(Pass::push);
+      over_moving_slots([&](Block block) { bodies_.advance(slots_, step.h, block.begin, block.end); });
+      elapsed_ += step.h;
+      constrain(substep < substeps ? Pass::relax : Pass::last_relax);
+    }
+    const std::span<const u8> bouncy(contacts_.bouncy, group.batches());
+    if (std::ranges::find(bouncy, 1) != bouncy.end()) constrain(Pass::bounce);
+    spread(group.members.size(), bodies_per_block, [&](Block block) {
+      bodies_.finish(step, model.bodies.motion.data(), part_of(layout.members, group.members, block), slots_,
+                     block.begin, workspaces[block.worker].bodies);
+    });
+  }
+
+ private:
+  template <class Body>
+  void spread(u32 count, u32 grain, const Body& body) const {
+    if (crew != nullptr) {
+      crew->for_each(count, grain, body);
+    } else if (count > 0) {
+      body(Block{0, 0, count, worker});
+    }
+  }
+
+  template <class Body>
+  void over_moving_slots(const Body& body) const {
+    spread(group.moving_slots(), 4 * bodies_per_block, body);
+  }
+
+  static std::span<const u32> part_of(const Array<u32>& list, Range range, Block block) {
+    return list.span().subspan(range.begin + block.begin, block.end - block.begin);
+  }
+
+  std::span<const BodyCopy> copies() const {
+    return layout.copies.span().subspan(group.copies.begin, group.copies.size());
+  }
+
+  void load() {
+    u32 first = 0;
+    const auto load_list = [&](const Array<u32>& list, Range range) {
+      spread(range.size(), bodies_per_block, [&](Block block) {
+        bodies_.load(step, model.bodies.motion.data(), part_of(list, range, block), slots_, first + block.begin);
+      });
+      first += range.size();
+    };
+    load_list(layout.members, group.members);
+    load_list(layout.joint_guests, group.joint_guests);
+    load_list(layout.guests, group.guests);
+    for (Record* array : {slots_.velocity, slots_.unconstrained, slots_.moved, slots_.acceleration, slots_.inertia}) {
+      std::memset(array + first, 0, (group.slots() - first) * sizeof(Record));
+    }
+    hold_locked_axes(slots_.acceleration);
+    hold_locked_axes(slots_.velocity);
+    hold_locked_axes(slots_.unconstrained);
+    load_copies(first);
+  }
+
+  void load_copies(u32 slot) {
+    const Bodies& bodies = model.bodies;
+    CopyMap* map = workspace_.copy_maps.data();
+    for (const BodyCopy& copy : copies()) {
+      const BodyInfo& info = bodies.info[copy.body];
+      *map = {{}, {}, {0, 0}, 0, info.source == 0};
+      if (!map->identity) {
+        const Motion::Speed& image = bodies.motion[copy.body].speed;
+        const Motion::Speed& source = bodies.motion[info.source].speed;
+        map->rotation = Rotation::of(turn_of(bodies.images[info.image_index].map));
+        map->drift = image.velocity - map->rotation * source.velocity;
+        map->spin = image.spin - source.spin;
+      }
+      const Record inertia = slots_.inertia[copy.home];
+      slots_.inertia[slot] = {inertia.x / copy.share, inertia.y / copy.share, copy.share, 0};
+      slots_.unconstrained[slot] = mapped(*map, slots_.unconstrained[copy.home]);
+      slots_.acceleration[slot] = mapped(*map, slots_.acceleration[copy.home], 0);
+      ++map;
+      ++slot;
+    }
+  }
+
+  void hold_locked_axes(Record* array) const {
+    for (const LockedBody& body : layout.locked.span().subspan(group.locked.begin, group.locked.size())) {
+      if ((body.flags & BodyInfo::lock_x) != 0) array[body.slot].x = 0;
+      if ((body.flags & BodyInfo::lock_y) != 0) array[body.slot].y = 0;
+    }
+  }
+
+  void constrain(Pass pass) {
+    if (pass != Pass::bounce) solve_joint_runs(pass);
+    if (crew == nullptr) {
+      solve_batches(pass, {0, group.colors[split_color]});
+    } else {
+      for (u32 color = 0; color < group.colors_used; ++color)
+        solve_batches(pass, {group.colors[color], group.colors[color + 1]});
+    }
+    if (group.copies.size() > 0) solve_split_contacts(pass);
+    hold_locked_axes(slots_.velocity);
+  }
+
+  void solve_batches(Pass pass, Range batches) {
+    spread(batches.size(), constraints_per_block / model.target.lanes, [&](Block block) {
+      solve_contacts_(pass, contacts_, {batches.begin + block.begin, batches.begin + block.end},
+                      workspaces[block.worker].touch_changes);
+    });
+  }
+
+  void solve_joint_runs(Pass pass) {
+    for (const JointRun& run : layout.joint_runs.span().subspan(group.joint_runs.begin, group.joint_runs.size())) {
+      const JointJob job{
+          step, slots_, layout, run, model.bodies.motion.data(), model.joints, workspace_.joint_batches.data()};
+      spread(run.batches, constraints_per_block / model.target.lanes, [&](Block block) {
+        solve_joints(model.target, pass, job, {block.begin, block.end});
+      });
+    }
+  }
+
+  // All at once, each on its own copies. A body then takes the mean of its copies' changes.
+  void solve_split_contacts(Pass pass) {
+    const u32 first = group.moving_slots();
+    const std::span<const BodyCopy> list = copies();
+    CopyMap* const maps = workspace_.copy_maps.data();
+    for (u32 i = 0; i < list.size(); ++i) {
+      slots_.velocity[first + i] = maps[i].given = mapped(maps[i], slots_.velocity[list[i].home]);
+      slots_.moved[first + i] = mapped(maps[i], slots_.moved[list[i].home], elapsed_);
+    }
+    solve_batches(pass, {group.colors[split_color], group.batches()});
+    for (u32 i = 0; i < list.size(); ++i) {
+      const Record now = slots_.velocity[first + i];
+      Vec2 change{now.x - maps[i].given.x, now.y - maps[i].given.y};
+      if (!maps[i].identity) change = maps[i].rotation.inverse() * change;
+      Record& home = slots_.velocity[list[i].home];
+      const float share = list[i].share;
+      home = {home.x + share * change.x, home.y + share * change.y, home.z + share * (now.z - maps[i].given.z), 0};
+    }
+  }
+
+  Workspace& workspace_;
+  Slots slots_;
+  BodyKernels bodies_;
+  ContactKernel solve_contacts_;
+  ContactJob contacts_;
+  float elapsed_ = 0;  // Seconds of this step.
+};
+
+}  // namespace
+
+void solve_group(const GroupJob& job) { GroupSolver(job).run(); }
+
+}  // namespace ledge

@@ -1,0 +1,119 @@
+// The joints' part of the layout. They are coloured afresh whenever the awake ones change.
+#include <bit>
+
+#include "base/sort.hpp"
+#include "joints/joint_kernels.hpp"
+#include "solver/layout.hpp"
+
+namespace ledge {
+namespace {
+
+constexpr u32 own_run = 64;  // The colour of a joint whose bodies have none left: it is solved by itself.
+constexpr u32 family_bits = 3;
+constexpr u32 color_bits = 7;
+
+JointFamily family_of(JointKind kind, const JointRecord& record) {
+  switch (kind) {
+    case JointKind::revolute: {
+      const JointDrive& drive = record.angular;
+      const bool free = drive.spring.hertz == 0 && drive.bounds.max_motor_force == 0 && drive.bounds.lower == -vast &&
+                        drive.bounds.upper == vast;
+      return free ? JointFamily::pin : JointFamily::driven_pin;
+    }
+    case JointKind::prismatic:
+    case JointKind::wheel:
+      return JointFamily::slider;
+    case JointKind::distance:
+      return JointFamily::rod;
+    case JointKind::pulley:
+      return JointFamily::pulley;
+    case JointKind::gear:
+      return JointFamily::gear;
+    default:
+      return JointFamily::driven_pin;
+  }
+}
+
+}  // namespace
+
+void Layout::seat_joints(const Model& model) {
+  const Table<BodyInfo>& bodies = model.bodies.info;
+  const std::span<const u32> awake = model.joints.awake.span();
+  order_.clear();
+  breakable.clear();
+  if (!awake.empty()) joint_colors_.extend(bodies.size(), 0);
+  for (u32 index = 0; index < awake.size(); ++index) {
+    const JointInfo& info = model.joints.info[awake[index]];
+    const std::array<u32, 4> ends = bodies_of(model.joints, awake[index]);
+    u64 used = 0;
+    u32 group = 0;
+    bool ready = true;  // A gear's joints may have a body that is disabled.
+    for (const u32 body : ends) {
+      if (!bodies[body].is_dynamic()) continue;
+      used |= joint_colors_[body];
+      group = seats_[body].group;
+      ready = ready && bodies[body].is_awake();
+    }
+    if (!ready) continue;
+    const auto color = static_cast<u32>(std::countr_one(used));
+    for (const u32 body : ends) joint_colors_[body] |= color < own_run ? u64{1} << color : 0;
+    const auto family = static_cast<u32>(family_of(info.kind, model.joints.records[awake[index]]));
+    order_.push(keyed((group << color_bits | color) << family_bits | family, index));
+    if (info.break_force != unlimited || info.break_torque != unlimited) breakable.push(awake[index]);
+  }
+  for (const u32 joint : awake) {
+    for (const u32 body : bodies_of(model.joints, joint)) joint_colors_[body] = 0;
+  }
+  std::ranges::sort(breakable);
+  sort_keyed(order_, spare_order_);
+
+  for (Array<u32>* list :
+       {&joints.item, &joints.offset_a, &joints.offset_b, &joint_body_a, &joint_body_b, &joint_guests}) {
+    list->clear();
+  }
+  joint_runs.clear();
+  const u32 lanes = model.target.lanes;
+  const auto key_at = [&](u32 at) { return static_cast<u32>(order_[at] >> 32); };
+  u32 at = 0;
+  for (u32 index = 0; index < groups.size(); ++index) {
+    Group& group = groups[index];
+    group.joint_runs.begin = joint_runs.size();
+    group.joint_guests.begin = joint_guests.size();
+    group.joint_bytes = group.joint_count = 0;
+    const auto offset_of = [&](u32 body) {
+      if (bodies[body].is_dynamic()) return seats_[body].slot * u32{sizeof(Record)};
+      return (group.members.size() + joint_guests.push(body) - group.joint_guests.begin) * u32{sizeof(Record)};
+    };
+    const auto add_ticket = [&](u32 joint, u32 half) {
+      const std::array<u32, 4> ends = bodies_of(model.joints, joint);
+      joints.item.push(joint);
+      joint_body_a.push(ends[2 * half]);
+      joint_body_b.push(ends[2 * half + 1]);
+      joints.offset_a.push(offset_of(ends[2 * half]));
+      joints.offset_b.push(offset_of(ends[2 * half + 1]));
+    };
+
+    while (at < order_.size() && key_at(at) >> (color_bits + family_bits) == index) {
+      const u32 key = key_at(at);
+      const auto family = static_cast<JointFamily>(key % (1 << family_bits));
+      u32 end = at + 1;
+      while (end < order_.size() && key_at(end) == key && (key >> family_bits) % (1 << color_bits) != own_run) ++end;
+      const JointRun run{family, joints.item.size(), blocks_of(end - at, lanes), group.joint_bytes};
+      joint_runs.push(run);
+      group.joint_bytes += run.batches * joint_batch_bytes(model.target, family);
+      group.joint_count += end - at;
+      for (; at < end; at += lanes) {
+        // A batch of gears has two rows of tickets: one for each of the joints that they couple.
+        for (u32 half = 0; half < (family == JointFamily::gear ? 2u : 1u); ++half) {
+          for (u32 i = at; i < at + lanes; ++i) add_ticket(i < end ? awake[static_cast<u32>(order_[i])] : 0, half);
+        }
+      }
+      at = end;
+    }
+    joint_guests.extend(round_up(joint_guests.size(), lanes), 0);
+    group.joint_runs.end = joint_runs.size();
+    group.joint_guests.end = joint_guests.size();
+  }
+}
+
+}  // namespace ledge

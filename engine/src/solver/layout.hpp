@@ -1,0 +1,139 @@
+// Arranges the awake bodies, contacts and joints into groups and batches for the solver's kernels.
+// It is only a cache: no arrangement gives a different result from another.
+#pragma once
+
+#include "islands/islands.hpp"
+#include "model/model.hpp"
+
+namespace ledge {
+
+struct Range {
+  u32 begin = 0, end = 0;
+
+  u32 size() const { return end - begin; }
+};
+
+// Which rows a batch needs: those of its first lane, which has the most.
+enum class BatchKind : u8 { rich, two_points, one_point };
+
+// The kernels for joints.
+enum class JointFamily : u8 { pin, driven_pin, slider, rod, pulley, gear };
+
+// Islands that are solved together, start to finish, while they are in cache. Each body has a slot in the group.
+// A static or kinematic body gets a fresh slot for each use, so that no two lanes or threads share one.
+struct Group {
+  // The slots, in order. The first three are lists of bodies, padded to whole batches.
+  Range members;       // In `Layout::members`.
+  Range joint_guests;  // In `Layout::joint_guests`: the fixed ends of joints.
+  Range guests;        // In `Layout::guests`: the kinematic sides of contacts.
+  Range copies;        // In `Layout::copies`.
+  u32 stills = 0;      // The static sides of contacts, and padding.
+
+  u32 first_batch = 0;
+  std::array<u32, color_count + 2>
+      colors{};  // Where each colour's batches start, from `first_batch`; the split ones last.
+  u32 colors_used = 0;
+  Range joint_runs;
+  u32 joint_bytes = 0;
+  Range locked;
+  u32 contact_count = 0, joint_count = 0;
+
+  u32 moving_slots() const { return members.size() + joint_guests.size() + guests.size(); }
+  u32 slots() const { return moving_slots() + copies.size() + stills; }
+  u32 batches() const { return colors.back(); }
+  u32 weight() const { return members.size() + contact_count + joint_count; }
+};
+
+// What each lane works on. Bodies are given as the byte offset of their slot. Padding has item 0.
+struct Tickets {
+  Memory* memory;
+  Array<u32> item{memory};
+  Array<u32> offset_a{memory}, offset_b{memory};
+};
+
+// Batches of joints of one family that share no dynamic body.
+struct JointRun {
+  JointFamily family;
+  u32 first_ticket;
+  u32 batches;
+  u32 first_byte;  // Of its batches, within the group's.
+};
+
+// A split contact's own copy of a dynamic body, which has `share` of its mass (Tonge et al., "mass splitting").
+struct BodyCopy {
+  u32 body;  // Maybe an image.
+  u32 home;  // The slot of the real body.
+  float share;
+};
+
+struct LockedBody {
+  u32 slot;
+  u32 flags;  // Of `BodyInfo`.
+};
+
+class Layout {
+ public:
+  explicit Layout(Memory* memory);
+
+  // Rebuilds whatever the model's changes have outdated. `joining` are the contacts that are new to the solver.
+  void update(Model& model, std::span<const u32> joining);
+  // Whether finding the islands is likely to split a group that has grown too large.
+  bool wants_regrouping() const;
+  void regroup(Model& model, const Islands& islands);
+  // After the model was replaced.
+  void reset(Model& model);
+
+  Array<Group> groups;  // The last holds the kinematic bodies, which the others read, and so is solved after them.
+  Array<u32> members, joint_guests, guests;
+  Array<BodyCopy> copies;
+  Array<LockedBody> locked;
+  Tickets contacts;
+  Array<BatchKind> kinds;
+  u32 contact_count = 0;
+  Tickets joints;
+  Array<u32> joint_body_a, joint_body_b;  // By ticket.
+  Array<JointRun> joint_runs;
+  Array<u32> breakable;  // Joints.
+
+ private:
+  struct Seat {
+    u32 group = absent;
+    u32 slot = 0;
+  };
+  struct Entry {
+    u32 contact, slot_a, slot_b, key;
+  };
+  struct Visitor {
+    u32 group, index, body;
+  };
+
+  bool merge_groups(const Model& model, std::span<const u32> joining);
+  void seat_bodies(const Model& model);
+  void seat_joints(const Model& model);
+  void seat_contacts(const Model& model);
+  void sort_contacts(const Model& model);
+  u32 stand_in(const Model& model, const Pair& pair, u32 side, u32 group);
+  void lay_out_batches(u32 lanes);
+  void seat_visitors(const Model& model);
+
+  Array<Seat> seats_;       // By body. The group is remembered between steps.
+  u32 group_count_ = 1;     // Without the kinematic one.
+  bool regrouped_ = false;  // And nothing has joined or left since.
+
+  Array<u32> counts_;
+  Array<Entry> entries_;
+  Array<Visitor> new_guests_, new_copies_;
+  Array<u32> splits_;  // By body; zero between uses.
+  Array<u64> order_, spare_order_, joint_colors_;
+};
+
+// The bodies that a joint acts on: two, or four for a gear.
+inline std::array<u32, 4> bodies_of(const Joints& joints, u32 joint) {
+  const JointInfo& info = joints.info[joint];
+  if (info.kind != JointKind::gear) return {info.bodies[0], info.bodies[1], 0, 0};
+  const auto& first = joints.info[info.coupled[0]].bodies;
+  const auto& second = joints.info[info.coupled[1]].bodies;
+  return {first[0], first[1], second[0], second[1]};
+}
+
+}  // namespace ledge

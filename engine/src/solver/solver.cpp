@@ -1,0 +1,112 @@
+#include "solver/solver.hpp"
+
+#include <cmath>
+
+#include "base/sort.hpp"
+#include "solver/contact_kernels.hpp"
+#include "solver/group_solver.hpp"
+
+namespace ledge {
+namespace {
+
+// Below this a group's colours are too short to be worth a meeting of threads after each.
+constexpr u32 shared_group_weight = 2500;
+
+u32 substep_count(const Settings& settings) {
+  const float needed = std::ceil(settings.time_step * Tuning::substep_rate - 0.05f);
+  return std::max(settings.min_substeps, static_cast<u32>(std::clamp<float>(needed, 1, Tuning::max_substeps)));
+}
+
+Substep substep_of(const Settings& settings, u32 count) {
+  const float h = settings.time_step / static_cast<float>(count);
+  const float soften = std::min(1.05f / (h * Tuning::substep_rate), 1.f);  // Only when the substeps have run out.
+  return {.dt = settings.time_step,
+          .h = h,
+          .per_h = 1 / h,
+          .warm = settings.substep > 0 ? std::min(h / settings.substep, 16.f) : 1,
+          .gravity = settings.gravity,
+          .bounce_speed = settings.bounce_speed,
+          .tuning = settings.tuning,
+          .contact_hertz = soften * Tuning::contact_hertz,
+          .joint_hertz = soften * Tuning::joint_hertz};
+}
+
+}  // namespace
+
+void Workspace::make_room(const Group& group, u32 lanes) {
+  const auto at_least = [](auto& array, u32 count) {
+    if (array.size() >= count) return;
+    array.clear();
+    array.resize(count);
+  };
+  at_least(slots, slot_array_count * slot_array_length(group));
+  at_least(contact_batches, group.batches() * lanes * contact_batch_floats);
+  at_least(rare_rows, group.batches() * lanes * contact_rare_floats);
+  at_least(bouncy, group.batches());
+  at_least(joint_batches, group.joint_bytes);
+  at_least(copy_maps, group.copies.size());
+}
+
+Solver::Solver(Memory* memory)
+    : layout(memory),
+      touch_changes(memory),
+      strayed(memory),
+      blown_up(memory),
+      memory_(memory),
+      workspaces_(memory),
+      order_(memory),
+      spare_order_(memory) {}
+
+void Solver::solve(Model& model, Crew& crew) {
+  const u32 substeps = substep_count(model.settings);
+  const Substep step = substep_of(model.settings, substeps);
+  model.settings.substep = step.h;
+  while (workspaces_.size() < crew.size()) workspaces_.push_back({memory_});
+
+  // Each worker takes small groups whole. Then all of them share each large one, a colour at a time.
+  u32 total = 0;
+  for (const Group& group : layout.groups) total += group.weight();
+  const auto shared = [&](const Group& group) {
+    return crew.engaged() && group.weight() > std::max(shared_group_weight, total / (2 * crew.size()));
+  };
+  for (const Group& group : layout.groups) {
+    const std::size_t users = crew.engaged() && !shared(group) ? crew.size() : 1;
+    for (Workspace& workspace : std::span(workspaces_).first(users)) workspace.make_room(group, model.target.lanes);
+  }
+  const auto run = [&](const Group& group, u32 worker, Crew* helpers) {
+    if (group.members.size() > 0) solve_group({model, layout, group, step, substeps, workspaces_, worker, helpers});
+  };
+  const u32 last = layout.groups.size() - 1;
+  crew.for_each(last, 1, [&](Block block) {
+    if (!shared(layout.groups[block.index])) run(layout.groups[block.index], block.worker, nullptr);
+  });
+  for (u32 index = 0; index <= last; ++index) {
+    if (shared(layout.groups[index]) || index == last) run(layout.groups[index], 0, crew.engaged() ? &crew : nullptr);
+  }
+  gather_findings(model);
+}
+
+void Solver::gather_findings(Model& model) {
+  const auto merge = [&](Array<u32>& all, const auto& list_of) {
+    order_.clear();
+    for (Workspace& workspace : workspaces_) {
+      for (const u32 index : list_of(workspace)) order_.push(keyed(index, 0));
+      list_of(workspace).clear();
+    }
+    sort_keyed(order_, spare_order_);
+    all.clear();
+    for (const u64 item : order_) all.push(static_cast<u32>(item >> 32));
+  };
+  merge(touch_changes, [](Workspace& workspace) -> Array<u32>& { return workspace.touch_changes; });
+  merge(strayed, [](Workspace& workspace) -> Array<u32>& { return workspace.bodies.strayed; });
+  merge(blown_up, [](Workspace& workspace) -> Array<u32>& { return workspace.bodies.blown_up; });
+
+  any_rested = false;
+  model.settings.top_speed = 0;
+  for (Workspace& workspace : workspaces_) {
+    any_rested = std::exchange(workspace.bodies.any_rested, false) || any_rested;
+    model.settings.top_speed = std::max(model.settings.top_speed, std::exchange(workspace.bodies.top_speed, 0.f));
+  }
+}
+
+}  // namespace ledge

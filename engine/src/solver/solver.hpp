@@ -1,0 +1,57 @@
+// Moves every awake body through one step: soft constraints in substeps, a group at a time.
+#pragma once
+
+#include <vector>
+
+#include "solver/body_kernels.hpp"
+#include "solver/layout.hpp"
+
+namespace ledge {
+
+// How a copy's velocity follows from its body's: the identity, unless the copy is of an image.
+struct CopyMap {
+  Record given;  // The copy's velocity at the start of the pass.
+  Rotation rotation;
+  Vec2 drift;
+  float spin;
+  bool identity;
+};
+
+// One worker's storage for a group, and what it found in all of its groups.
+struct alignas(64) Workspace {
+  Memory* memory;
+  Array<Record> slots{memory};
+  Array<float> contact_batches{memory}, rare_rows{memory};
+  Array<u8> bouncy{memory};
+  Array<std::byte> joint_batches{memory};
+  Array<CopyMap> copy_maps{memory};
+
+  Array<u32> touch_changes{memory};
+  BodyFindings bodies{memory};
+
+  void make_room(const Group& group, u32 lanes);
+};
+
+class Solver {
+ public:
+  explicit Solver(Memory* memory);
+
+  // `joining` are the contacts that are new to the solver.
+  void arrange(Model& model, std::span<const u32> joining) { layout.update(model, joining); }
+  void solve(Model& model, Crew& crew);
+
+  Layout layout;
+  // The outcome of the last solve. Each list is sorted, so that nothing after it depends on groups or threads.
+  Array<u32> touch_changes;  // Contacts.
+  Array<u32> strayed, blown_up;
+  bool any_rested = false;
+
+ private:
+  void gather_findings(Model& model);
+
+  Memory* memory_;
+  std::pmr::vector<Workspace> workspaces_;
+  Array<u64> order_, spare_order_;
+};
+
+}  // namespace ledge

@@ -1,0 +1,53 @@
+// The two bodies of a constraint, in lanes.
+#if defined(LEDGE_SOLVER_SPEEDS) == defined(HWY_TARGET_TOGGLE)
+#ifdef LEDGE_SOLVER_SPEEDS
+#undef LEDGE_SOLVER_SPEEDS
+#else
+#define LEDGE_SOLVER_SPEEDS
+#endif
+
+#include "simd/records-inl.hpp"
+#include "solver/substep.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace ledge::HWY_NAMESPACE {
+
+// The slots of a batch's two sides, as byte offsets.
+struct Sides {
+  const u32* a;
+  const u32* b;
+};
+
+// Velocities; or displacements, or changes of either.
+struct Speeds {
+  Vectors a, b;
+  Lanes spin_a, spin_b;
+};
+
+// All four are inverses.
+struct Inertias {
+  Lanes mass_a, mass_b, turn_a, turn_b;
+};
+
+HWY_INLINE Speeds gather(const Record* slots, Sides sides) {
+  const Quad a = gather(slots, sides.a);
+  const Quad b = gather(slots, sides.b);
+  return {front(a), front(b), a.z, b.z};
+}
+
+HWY_INLINE void scatter(Record* slots, Sides sides, const Speeds& speeds) {
+  scatter(slots, sides.a, {speeds.a.x, speeds.a.y, speeds.spin_a, speeds.spin_a});
+  scatter(slots, sides.b, {speeds.b.x, speeds.b.y, speeds.spin_b, speeds.spin_b});
+}
+
+// Zero hertz gives a spring that does nothing.
+HWY_INLINE Softness<Lanes> softness_of(Lanes hertz, Lanes damping, float h) {
+  const Lanes omega = (2 * pi) * hertz;
+  const Lanes drag = 2.f * damping + h * omega;
+  const Lanes stiffness = h * omega * drag;
+  return {omega * inverse_or_zero(drag), stiffness / (1.f + stiffness)};
+}
+
+}  // namespace ledge::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif

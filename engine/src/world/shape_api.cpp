@@ -1,0 +1,266 @@
+// The public calls on shapes.
+#include "edit/bodies.hpp"
+#include "edit/shapes.hpp"
+#include "geometry/cutting.hpp"
+#include "islands/waking.hpp"
+#include "model/pairing.hpp"
+#include "model/seams.hpp"
+#include "world/call.hpp"
+
+namespace ledge {
+namespace {
+
+const ShapeInfo& info_of(const WorldState* world, ShapeId id, std::string_view name) {
+  return world->model.shapes[Call(*world, name).has(id) ? id.index : 0];
+}
+
+bool check(const Call& call, const Material& material) {
+  return call.amount(material.friction, "friction") &&
+         call.need(material.restitution >= 0 && material.restitution <= 1, "restitution is not from 0 to 1") &&
+         call.velocity({material.surface_speed, 0}, "surface_speed") &&
+         call.amount(material.rolling_resistance, "rolling_resistance");
+}
+
+bool check_tile(const Call& call, ShapeId id, int column, int row) {
+  const ShapeInfo& info = call.model.shapes[id.index];
+  return call.need(info.kind == ShapeKind::tiles, "the shape is not a tile map") &&
+         call.need(static_cast<u32>(column) < info.columns && static_cast<u32>(row) < info.rows,
+                   "the tile is outside the map");
+}
+
+void set_report_flags(ShapeInfo& shape, Reports reports) {
+  shape.set(ShapeInfo::report_touch, reports.touch);
+  shape.set(ShapeInfo::report_hit, reports.hit);
+  shape.set(ShapeInfo::report_impulse, reports.impulse);
+}
+
+// A call that changes one shape.
+struct Change : Call {
+  Change(const WorldState* state, ShapeId id, std::string_view name)
+      : Call(*state, name), edited(writable(state).model), shape(id.index), allowed(may_change(id)) {}
+
+  ShapeInfo& info() const { return edited.shapes[shape]; }
+  bool is_original() const { return allowed && need(info().source == 0, "the shape is an image's: change its source"); }
+
+  // Calls `edit(ShapeInfo&)` and then `follow(piece)`, for the shape and for its images' copies.
+  template <class Edit, class Follow>
+  void apply(const Edit& edit, const Follow& follow) const {
+    const auto change = [&](u32 index) {
+      edit(edited.shapes[index]);
+      for (const u32 piece : model.pieces_of(index)) follow(piece);
+    };
+    change(shape);
+    if (info().source != 0) return;
+    for (const u32 image : model.bodies.images_of(info().body)) {
+      for (const u32 copy : model.shapes_of(image)) {
+        if (model.shapes[copy].source == shape) change(copy);
+      }
+    }
+  }
+
+  void set_hook(u32 bit, bool on) const {
+    const auto hooks = static_cast<u16>(on ? info().hooks | 1u << bit : info().hooks & ~(1u << bit));
+    if (std::exchange(info().hooks, hooks) == hooks) return;
+    for (const u32 piece : model.pieces_of(shape)) {
+      forget_exposures_around(edited, piece);
+      review_contacts(edited, piece);
+    }
+  }
+
+  Model& edited;
+  u32 shape;
+  bool allowed;
+};
+
+}  // namespace
+
+ShapeId World::create_shape(BodyId body, const Geometry& geometry, const ShapeDef& def) {
+  const Call call(*state_, "World::create_shape");
+  const Material material{def.friction, def.restitution, def.surface_speed, def.rolling_resistance};
+  if (!call.may_steer(body) || !call.amount(def.density, "density") || !check(call, material)) return {};
+  Model& model = state_->model;
+  std::vector<Convex>& pieces = state_->new_pieces;
+  if (const Error error = cut_into_pieces(geometry, model.tuning(), pieces); !error.cause.empty()) {
+    call.refuse(error.kind, error.cause);
+    return {};
+  }
+  if (!call.room(std::max<std::size_t>(model.pieces.info.live() + pieces.size(), model.shapes.live() + 1),
+                 limits::pieces, "limits::pieces")) {
+    return {};
+  }
+
+  ShapeInfo settings{.user_data = def.user_data,
+                     .category = def.filter.category,
+                     .mask = def.filter.mask,
+                     .group = def.filter.group,
+                     .hooks = static_cast<u16>(def.pre_solve ? 1 : 0),
+                     .kind = static_cast<ShapeKind>(geometry.index()),
+                     .material = material,
+                     .density = def.density};
+  settings.set(ShapeInfo::sensor, def.sensor);
+  set_report_flags(settings, def.reports);
+  if (const Tiles* tiles = std::get_if<Tiles>(&geometry)) {
+    settings.columns = static_cast<u32>(column_count(*tiles));
+    settings.rows = static_cast<u32>(tiles->rows.size());
+    settings.tile_size = tiles->size;
+  }
+
+  remove_images(model, state_->hooks, body.index);
+  const u32 shape = add_shape(model, body.index, settings);
+  for (const Convex& piece : pieces) add_piece(model, shape, piece);
+  if (pieces.size() > 1024) pieces = std::vector<Convex>();  // A level's worth is not needed again.
+  measure_new_shape(model, shape);
+  settle_new_shape(model, shape);
+  const BodyInfo& owner = model.bodies.info[body.index];
+  if (owner.born != model.settings.step_count) wake(model, body.index);
+  if (owner.is_awake()) set_in_motion(model, body.index);
+  return model.shape_id(shape);
+}
+
+void World::destroy(ShapeId shape) {
+  const Change call(state_.get(), shape, "World::destroy");
+  if (!call.is_original()) return;
+  const u32 body = call.info().body;
+  remove_images(call.edited, state_->hooks, body);
+  wake(call.edited, body);
+  remove_shape(call.edited, shape.index);
+  measure_body(call.edited, body);
+}
+
+bool World::contains(ShapeId shape) const { return exists(state_->model, shape); }
+
+BodyId ConstShape::body() const { return world_->model.bodies.id_of(info_of(world_, id_, "Shape::body").body); }
+
+ShapeId ConstShape::source() const {
+  const ShapeInfo& info = info_of(world_, id_, "Shape::source");
+  return info.source != 0 ? world_->model.shape_id(info.source) : info.body != 0 ? id_ : ShapeId{};
+}
+
+ShapeKind ConstShape::kind() const { return info_of(world_, id_, "Shape::kind").kind; }
+float ConstShape::density() const { return info_of(world_, id_, "Shape::density").density; }
+Material ConstShape::material() const { return info_of(world_, id_, "Shape::material").material; }
+Filter ConstShape::filter() const { return info_of(world_, id_, "Shape::filter").filter(); }
+bool ConstShape::is_sensor() const { return info_of(world_, id_, "Shape::is_sensor").has(ShapeInfo::sensor); }
+std::uint64_t ConstShape::user_data() const { return info_of(world_, id_, "Shape::user_data").user_data; }
+
+Reports ConstShape::reports() const {
+  const ShapeInfo& info = info_of(world_, id_, "Shape::reports");
+  return {info.has(ShapeInfo::report_touch), info.has(ShapeInfo::report_hit), info.has(ShapeInfo::report_impulse)};
+}
+
+Aabb ConstShape::bounds() const {
+  if (!Call(*world_, "Shape::bounds").has(id_)) return {};
+  Aabb all = no_box;
+  for (const u32 piece : world_->model.pieces_of(id_.index)) all = all.merged(world_->model.pieces.bounds[piece]);
+  return all.lower.x <= all.upper.x ? all : ConstBody(*world_, body()).bounds();
+}
+
+void ConstShape::pieces(std::vector<Convex>& out) const {
+  out.clear();
+  if (!Call(*world_, "Shape::pieces").has(id_)) return;
+  for (const u32 piece : world_->model.pieces_of(id_.index)) out.push_back(world_->model.pieces.in_world(piece));
+  std::ranges::reverse(out);
+}
+
+void ConstShape::local_pieces(std::vector<Convex>& out) const {
+  out.clear();
+  if (!Call(*world_, "Shape::local_pieces").has(id_)) return;
+  for (const u32 piece : world_->model.pieces_of(id_.index)) out.push_back(world_->model.pieces.in_body(piece));
+  std::ranges::reverse(out);
+}
+
+void ConstShape::overlaps(std::vector<ShapeId>& out) const {
+  out.clear();
+  const Call call(*world_, "Shape::overlaps");
+  const Model& model = call.model;
+  if (!call.has(id_) || !call.need(model.shapes[id_.index].has(ShapeInfo::sensor), "the shape is not a sensor")) return;
+  for (const u32 piece : model.pieces_of(id_.index)) {
+    for (const u32 edge : model.contacts_of(piece)) {
+      if (!model.contacts.links[edge / 2].has(ContactLink::touching)) continue;
+      out.push_back(party_of(model, model.contacts.pair(edge / 2).piece_b).shape);
+    }
+  }
+  std::ranges::sort(out);
+  out.erase(std::unique(out.begin(), out.end()), out.end());
+}
+
+bool ConstShape::tile(int column, int row) const {
+  const Call call(*world_, "Shape::tile");
+  if (!call.has(id_) || !check_tile(call, id_, column, row)) return false;
+  return find_tile_run(call.model, id_.index, column, static_cast<int>(call.model.shapes[id_.index].rows) - 1 - row) !=
+         0;
+}
+
+void Shape::set_tile(int column, int row, bool solid) const {
+  const Change call(world_, id_, "Shape::set_tile");
+  if (!call.is_original() || !check_tile(call, id_, column, row)) return;
+  if (!call.room(call.model.pieces.info.live() + 2, limits::pieces, "limits::pieces")) return;
+  remove_images(call.edited, world_->hooks, call.info().body);
+  ledge::set_tile(call.edited, call.shape, column, static_cast<int>(call.info().rows) - 1 - row, solid);
+}
+
+void Shape::set_density(float density) const {
+  const Change call(world_, id_, "Shape::set_density");
+  if (!call.is_original() || !call.amount(density, "density")) return;
+  call.info().density = density;
+  measure_body(call.edited, call.info().body);
+  wake(call.edited, call.info().body);
+}
+
+void Shape::set_material(const Material& material) const {
+  const Change call(world_, id_, "Shape::set_material");
+  if (!call.allowed || !check(call, material)) return;
+  call.apply([&](ShapeInfo& shape) { shape.material = material; },
+             [&](u32 piece) {
+               wake_touching(call.edited, piece);
+               review_contacts(call.edited, piece);
+             });
+  wake(call.edited, call.info().body);
+}
+
+void Shape::set_filter(const Filter& filter) const {
+  const Change call(world_, id_, "Shape::set_filter");
+  if (!call.allowed || filter == call.info().filter()) return;
+  wake(call.edited, call.info().body);
+  call.apply(
+      [&](ShapeInfo& shape) {
+        std::tie(shape.category, shape.mask, shape.group) = std::tie(filter.category, filter.mask, filter.group);
+      },
+      [&](u32 piece) { recast_piece(call.edited, piece); });
+}
+
+void Shape::set_sensor(bool sensor) const {
+  const Change call(world_, id_, "Shape::set_sensor");
+  if (!call.is_original() || sensor == call.info().has(ShapeInfo::sensor)) return;
+  wake(call.edited, call.info().body);
+  call.apply([&](ShapeInfo& shape) { shape.set(ShapeInfo::sensor, sensor); },
+             [&](u32 piece) { recast_piece(call.edited, piece); });
+  measure_body(call.edited, call.info().body);
+}
+
+void Shape::set_reports(Reports reports) const {
+  const Change call(world_, id_, "Shape::set_reports");
+  if (!call.allowed) return;
+  call.apply([&](ShapeInfo& shape) { set_report_flags(shape, reports); },
+             [&](u32 piece) { review_contacts(call.edited, piece); });
+}
+
+void Shape::set_user_data(std::uint64_t user_data) const {
+  const Change call(world_, id_, "Shape::set_user_data");
+  if (call.allowed) call.apply([&](ShapeInfo& shape) { shape.user_data = user_data; }, [](u32 /*piece*/) {});
+}
+
+void Shape::set_pre_solve(bool enabled) const {
+  const Change call(world_, id_, "Shape::set_pre_solve");
+  if (call.allowed) call.set_hook(0, enabled);
+}
+
+void Shape::set_hooked(const Module& module, bool hooked) const {
+  const Change call(world_, id_, "Shape::set_hooked");
+  const std::vector<Hooks::Entry>& order = world_->hooks.order;
+  const auto entry = std::ranges::find(order, &module, &Hooks::Entry::module);
+  if (call.allowed && call.need(entry != order.end(), "the module has not been added to this world"))
+    call.set_hook(entry->bit, hooked);
+}
+
+}  // namespace ledge
