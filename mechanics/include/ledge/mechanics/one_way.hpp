@@ -10,7 +10,7 @@ namespace ledge {
 
 /// Which side of a shape is solid.
 struct OneWayDef {
-  /// Out of the solid side, in the body's frame; of any length. By default +y, or -y if gravity points towards +y.
+  /// Out of the solid side, in the body's frame; of any length. By default +y; -y in a world with y down.
   std::optional<Vec2> direction{};
   bool fixed_in_world = false;  ///< `direction` is in the world's frame, and does not turn with the body.
   float tolerance = 0;          ///< A jump that falls short by no more than this length is lifted on.

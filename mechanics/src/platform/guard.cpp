@@ -1,0 +1,172 @@
+#include "platform/guard.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace ledge::platform {
+namespace {
+
+constexpr int max_looks = 4;  // A load that is still growing after this many queries gets the full test.
+
+bool encloses(const Aabb& outer, const Aabb& inner) {
+  return outer.lower.x <= inner.lower.x && outer.lower.y <= inner.lower.y && outer.upper.x >= inner.upper.x &&
+         outer.upper.y >= inner.upper.y;
+}
+
+}  // namespace
+
+// Whether something that no box shows may hold a body back.
+bool Guard::is_tied(ConstBody body) {
+  body.joints(joints_);
+  const Locks locks = body.locks();
+  return !joints_.empty() || locks.x || locks.y || body.source() != body.id() || !crowd_.passages_of(body.id()).empty();
+}
+
+// If a box holds the platform, every dynamic body that is in it, and their way ahead, and nothing else, then they can
+// all move as one. The last step's box nearly always does, so this is usually one query.
+bool Guard::is_clear(Platform& platform, const Plan& plan) {
+  const ConstBody body = world_->body(platform.id);
+  body.joints(joints_);
+  if (!joints_.empty()) return false;
+  const float distance = farthest_move(plan.move, body);
+  const float reach = 2 * distance + foresight(platform);
+  const bool turns = plan.move.angular != 0;
+  const Vec2 ahead = turns ? Vec2{0, 0} : plan.move.linear * (reach / distance);
+  const auto way_of = [&](const Aabb& bounds) { return turns ? bounds.grown(reach) : bounds.swept(ahead); };
+  const float play = 0.2f * world_->slop();
+
+  Aabb needed = way_of(body.bounds());
+  Aabb box = needed.merged({platform.lookout.lower + plan.position, platform.lookout.upper + plan.position});
+  for (int look = 0; look < max_looks; ++look) {
+    world_->overlap_box(box, shapes_);
+    bystanders_.clear();
+    bool loaded = false;
+    bool obstructed = false;
+    for (const ShapeId shape : shapes_) {
+      const ConstBody near = world_->body(world_->shape(shape).body());
+      if (near.id() == platform.id) continue;
+      if (near.type() != BodyType::dynamic) {
+        obstructed = true;
+        continue;
+      }
+      const Aabb bounds = near.bounds();
+      if (!bounds.overlaps(needed)) {
+        bystanders_.push_back(bounds);
+        continue;
+      }
+      obstructed = obstructed || is_tied(near);
+      loaded = true;
+      needed = needed.merged(way_of(bounds));
+    }
+    const bool seen_all = encloses(box, needed) && std::ranges::none_of(bystanders_, [&](const Aabb& bounds) { return bounds.overlaps(needed); });
+    box = needed.grown(play);
+    platform.lookout = {box.lower - plan.position, box.upper - plan.position};
+    if (!loaded) return true;
+    if (obstructed) return false;
+    if (seen_all) return true;
+  }
+  return false;
+}
+
+// How far the platform moves in this step where it pushes. Clearance is measured there: near a hinge, it takes a
+// wider angle.
+float Guard::pace_of(const Platform& platform, const Plan& plan) {
+  const float farthest = farthest_move(plan.move, world_->body(platform.id));
+  if (plan.move.angular == 0) return farthest;
+  float pace = farthest;
+  float nearest = unlimited;
+  const auto consider = [&](ShapeId, const Convex&, const Proximity& near) {
+    const Vec2 push = plan.move.at(middle_of(near.manifold) - plan.position);
+    if (dot(push, near.manifold.normal) <= 0 || near.manifold.separation() >= nearest) return;
+    nearest = near.manifold.separation();
+    pace = length(push);
+  };
+  walker_.neighbours(*world_, platform.id, farthest + foresight(platform), {.statics = false, .kinematics = false},
+                     consider);
+  return std::max(pace, 0.1f * farthest);
+}
+
+std::optional<Finding> Guard::examine(const Platform& platform, const Plan& plan) {
+  met_platform_ = false;
+  const float slop = world_->slop();
+  const float pace = pace_of(platform, plan);
+  if (pace < 1e-5f * slop) return std::nullopt;
+  const float length = std::min(pace + foresight(platform), std::max(plan.to_stop, pace));
+  Crowd::Trial trial{platform.id, plan.move * (length / pace), length / pace, length};
+
+  const float tolerance = 0.2f * slop;
+  float room = 0;
+  Reading reading;
+  do {
+    if (!crowd_.gather(trial, squeeze_)) return std::nullopt;
+    room = squeeze_.solve(tolerance) * length;
+    reading = read(platform.id);
+    if (reading.crushing) room = 0;
+    if (!reading.crushing && room >= length - tolerance) return std::nullopt;
+    // If another mover bears all the load, the pinch is its own, and may hide one of this platform's.
+  } while (reading.own_work <= 0.02 * reading.other_work && std::exchange(trial.others_close, false));
+
+  // A platform that has stopped needs a little more than its clearance to start again, so that it does not twitch.
+  const float allowed = room - platform.clearance - (1 - room / length) * reading.unheeding;
+  if (allowed >= pace + (plan.was_pinched ? slop : 0)) return std::nullopt;
+  const float step = plan.was_pinched && allowed < slop ? 0 : std::clamp(allowed, 0.f, pace);
+
+  list_trapped(reading, room - step);
+  Finding finding{.share = step / pace, .bodies = trapped_, .point = crowd_.members().front().center};
+  if (reading.obstacle) {
+    finding.obstacle = reading.obstacle->other;
+    finding.obstacle_shape = reading.obstacle->other_shape;
+    finding.point = reading.obstacle->point;
+  }
+  return finding;
+}
+
+Guard::Reading Guard::read(BodyId platform) {
+  Reading reading;
+  for (const Crowd::Link& link : crowd_.links()) {
+    reading.heavy = std::max(reading.heavy, 0.05 * std::abs(squeeze_.force(link.row)));
+  }
+  float own_overlap = 0;
+  float obstacle_overlap = 0;
+  double strongest = reading.heavy;
+  for (const Crowd::Link& link : crowd_.links()) {
+    if (link.other_mover != Squeeze::fixed) continue;
+    const double force = std::abs(squeeze_.force(link.row));
+    const bool own = link.other == platform;
+    const Platform* other = own ? nullptr : fleet_->platforms.find(link.other);
+    met_platform_ = met_platform_ || other;
+    (own ? reading.own_work : reading.other_work) += squeeze_.resistance(link.row);
+    if (force <= reading.heavy) continue;
+    float& overlap = own ? own_overlap : obstacle_overlap;
+    overlap = std::max(overlap, link.overlap);
+    if (own) continue;
+    if (force > strongest) reading.obstacle = &link;
+    strongest = std::max(strongest, force);
+    // A platform that is slower than this one may not have seen the pinch yet.
+    if (squeeze_.resistance(link.row) > 0 && !(other && other->yields() && fleet_->plan_of(*other).was_pinched)) {
+      const ConstBody body = world_->body(link.other);
+      const Motion move = fleet_->move_of(body);
+      reading.unheeding = std::max(reading.unheeding, glm::length(move.at(link.point - body.position())));
+    }
+  }
+  // The step may fail to find a way out that the squeeze sees. What has really happened has the last word.
+  reading.crushing = std::min(own_overlap, obstacle_overlap) > 2 * world_->slop();
+  return reading;
+}
+
+// `unused` is the part of the drive's move in the squeeze that the platform will not make.
+void Guard::list_trapped(const Reading& reading, float unused) {
+  loaded_.assign(crowd_.members().size() + 1, false);
+  for (const Crowd::Link& link : crowd_.links()) {
+    if (std::abs(squeeze_.force(link.row)) > reading.heavy) loaded_[link.mover] = loaded_[link.other_mover] = true;
+  }
+  trapped_.clear();
+  for (const Crowd::Member& member : crowd_.members()) {
+    if (!loaded_[member.mover] || world_->body(member.body).source() != member.body) continue;
+    const Vec2 way = dot(member.push, member.push) > 0 ? normalize(member.push) : Vec2{0, 0};
+    trapped_.push_back({member.body, way, std::max(dot(squeeze_.displacement(member.mover), way) - unused, 0.f)});
+  }
+}
+
+}  // namespace ledge::platform

@@ -1,0 +1,143 @@
+#include "platform/pinches.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace ledge::platform {
+namespace {
+
+constexpr auto pair_of = [](const auto& caught) { return std::pair(caught.platform, caught.body); };
+
+}  // namespace
+
+void Pinches::begin_step(const Fleet& fleet) {
+  begun_.clear();
+  ended_.clear();
+  for (std::size_t i = open_.rows().size(); i-- > 0;) {
+    if (!fleet.platforms.find(open_.rows()[i].id)) close(open_.rows()[i].id);
+  }
+}
+
+void Pinches::open(BodyId platform, const Finding& finding) {
+  if (is_open(platform)) return;
+  for (const Trapped& trapped : finding.bodies) catch_body(platform, trapped.body).reported = true;
+  begun_.add(open_.put({platform, finding.obstacle, finding.obstacle_shape, finding.point}), caught_by(platform));
+}
+
+void Pinches::close(BodyId platform) {
+  const Open* pinch = open_.find(platform);
+  if (!pinch) return;
+  const std::span<Caught> caught = caught_by(platform);
+  ended_.add(*pinch, caught);
+  const auto first = caught_.begin() + (caught.data() - caught_.data());
+  caught_.erase(first, first + std::ssize(caught));
+  open_.erase(platform);
+}
+
+bool Pinches::phase(BodyId platform, std::span<const Trapped> bodies) {
+  bool added = false;
+  for (const Trapped& trapped : bodies) {
+    Caught& caught = catch_body(platform, trapped.body);
+    if (caught.phase != Phase::solid) continue;
+    set_phase(caught, Phase::ahead);
+    added = true;
+  }
+  return added;
+}
+
+bool Pinches::release_clear(BodyId platform, float reach) {
+  const std::span<Caught> all = caught_by(platform);
+  bool any_near = false;
+  for (Caught& caught : all) {
+    if (caught.phase == Phase::solid) continue;
+    const float gap = gap_between(platform, caught.body, reach);
+    if (gap < -world_->slop()) caught.phase = Phase::inside;
+    if (caught.phase == Phase::inside && gap > 0) set_phase(caught, Phase::solid);
+    any_near = any_near || (caught.phase != Phase::solid && gap <= reach);
+  }
+  if (!any_near) release_all(platform);
+  return any_near;
+}
+
+void Pinches::release_all(BodyId platform) {
+  for (Caught& caught : caught_by(platform)) {
+    if (caught.phase != Phase::solid) set_phase(caught, Phase::solid);
+  }
+}
+
+bool Pinches::is_phased(BodyId platform, BodyId body) const {
+  const auto found = std::ranges::lower_bound(caught_, std::pair(platform, body), {}, pair_of);
+  return found != caught_.end() && pair_of(*found) == std::pair(platform, body) && found->phase != Phase::solid;
+}
+
+void Pinches::shift_origin(Vec2 origin) {
+  for (Open& pinch : open_.rows()) pinch.point -= origin;
+}
+
+void Pinches::save(Writer& out) const {
+  open_.save(out);
+  out.write(caught_);
+}
+
+bool Pinches::restore(Reader& in) {
+  begun_.clear();
+  ended_.clear();
+  return open_.restore(in, [](const Open& pinch) { return is_finite(pinch.point); }) && in.read(caught_) &&
+         std::ranges::is_sorted(caught_, {}, pair_of) &&
+         std::ranges::all_of(caught_, [&](const Caught& caught) { return is_open(caught.platform); });
+}
+
+std::span<Pinches::Caught> Pinches::caught_by(BodyId platform) {
+  return std::ranges::equal_range(caught_, platform, {}, &Caught::platform);
+}
+
+Pinches::Caught& Pinches::catch_body(BodyId platform, BodyId body) {
+  const auto place = std::ranges::lower_bound(caught_, std::pair(platform, body), {}, pair_of);
+  if (place != caught_.end() && pair_of(*place) == std::pair(platform, body)) return *place;
+  return *caught_.insert(place, {platform, body});
+}
+
+// A sleeping body would not notice that its floor has gone, or come back.
+void Pinches::set_phase(Caught& caught, Phase phase) {
+  caught.phase = phase;
+  if (is_loose(caught.body)) world_->body(caught.body).wake();
+}
+
+bool Pinches::is_loose(BodyId body) const {
+  return world_->contains(body) && world_->body(body).type() == BodyType::dynamic && world_->body(body).is_enabled();
+}
+
+float Pinches::gap_between(BodyId platform, BodyId body, float reach) {
+  float gap = unlimited;
+  if (!is_loose(body)) return gap;
+  walker_.pieces(*world_, body, [&](ShapeId, const Convex& piece) {
+    world_->manifolds(piece, reach, near_, {.statics = false, .dynamics = false});
+    for (const Proximity& near : near_) {
+      if (near.body == platform) gap = std::min(gap, near.manifold.separation());
+    }
+  });
+  return gap;
+}
+
+void Pinches::EventList::clear() {
+  events_.clear();
+  bodies_.clear();
+}
+
+void Pinches::EventList::add(const Open& pinch, std::span<const Caught> caught) {
+  const std::size_t capacity = bodies_.capacity();
+  const std::size_t first = bodies_.size();
+  for (const Caught& one : caught) {
+    if (one.reported) bodies_.push_back(one.body);
+  }
+  events_.push_back({pinch.id, std::span(bodies_).subspan(first), pinch.obstacle, pinch.obstacle_shape, pinch.point});
+  if (bodies_.capacity() == capacity) return;
+  // The bodies have moved, and the earlier events must follow them.
+  std::size_t start = 0;
+  for (Pinch& event : events_) {
+    event.bodies = std::span(bodies_).subspan(start, event.bodies.size());
+    start += event.bodies.size();
+  }
+}
+
+}  // namespace ledge::platform

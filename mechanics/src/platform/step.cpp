@@ -1,0 +1,228 @@
+// One step of every platform.
+#include "platform/state.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace ledge {
+
+using platform::Finding;
+using platform::Motion;
+using platform::Progress;
+using platform::Timetable;
+using platform::Trapped;
+
+namespace {
+
+constexpr int max_rounds = 16;     // Of looking again, when one verdict changes another.
+constexpr float rounding = 1e-6f;  // Of a coordinate: what a step's arithmetic may lose of it.
+constexpr float unfelt = 1e-4f;    // A change of velocity too small to hand on, in metres or radians per second.
+
+}  // namespace
+
+void Platforms::State::step(float dt) {
+  arrivals.clear();
+  pinches.begin_step(fleet);
+  if (dt <= 0) return;
+
+  const std::span<Platform> platforms = fleet.platforms.rows();
+  fleet.step_seconds = dt;
+  fleet.plans.resize(platforms.size());
+  for (Platform& platform : platforms) fleet.plan_of(platform) = plan_move(platform, dt);
+  guard_all();
+  for (const Platform& platform : platforms) {
+    Plan& plan = fleet.plan_of(platform);
+    if (plan.share < 1) shorten(platform, plan);
+    plan.velocity = plan.move * (1 / dt);
+  }
+
+  carrier.begin_step();
+  for (const Platform& platform : platforms) {
+    const Plan& plan = fleet.plan_of(platform);
+    const Motion change = plan.velocity - platform.velocity;
+    const bool felt = length(change.linear) > unfelt * world->units_per_meter() || std::abs(change.angular) > unfelt;
+    if (plan.active && platform.carry && felt) carrier.carry(platform);
+  }
+  for (const Trapped& trapped : braking) {
+    const Body body = world->body(trapped.body);
+    const float excess = dot(body.velocity(), trapped.way) - trapped.room / dt;
+    if (excess > 0) body.set_velocity(body.velocity() - excess * trapped.way);
+  }
+  for (Platform& platform : platforms) commit(platform, fleet.plan_of(platform), dt);
+}
+
+platform::Plan Platforms::State::plan_move(Platform& platform, float dt) const {
+  Plan plan{.progress = platform.progress, .was_pinched = pinches.is_open(platform.id)};
+  if (!world->contains(platform.id)) return plan;
+  const ConstBody body = world->body(platform.id);
+  plan.active = body.type() == BodyType::kinematic && body.is_enabled();
+  if (!plan.active) return plan;
+
+  plan.position = body.position();
+  const Vec2 jump = plan.position - platform.expected;
+  const float size = std::abs(plan.position.x) + std::abs(plan.position.y) + length(platform.velocity.linear) * dt;
+  if (std::abs(jump.x) + std::abs(jump.y) > 0.1f * world->slop() + rounding * size) {
+    platform.offset += jump;
+    platform.has_target = platform.target_is_new;
+  }
+  platform.target_is_new = false;
+  if (platform.paused) return plan;
+
+  const double delayed = std::min<double>(platform.delay, dt);
+  platform.delay -= delayed;
+  plan.seconds = static_cast<float>(dt - delayed);
+  if (plan.seconds <= 1e-4f * dt) return plan;
+
+  plan.move.angular = platform.spin * plan.seconds;
+  if (platform.point_count > 0) plan_path(platform, plan);
+  if (platform.has_target) {
+    plan.move = {platform.target.position - plan.position, wrap_angle(platform.target.angle - body.angle())};
+    const float distance = length(plan.move.linear);
+    const float most = std::min(platform.speed, limits::speed * world->units_per_meter()) * plan.seconds;
+    plan.arrives = distance <= most;
+    if (!plan.arrives) plan.move = plan.move * (most / distance);
+    // A game that gives the same target every step is asking for no move, and its riders may sleep.
+    if (distance <= 0.2f * rounding * size) plan.move.linear = {0, 0};
+    if (std::abs(plan.move.angular) <= rounding) plan.move.angular = 0;
+  }
+  return plan;
+}
+
+void Platforms::State::plan_path(const Platform& platform, Plan& plan) const {
+  if (platform.progress.finished) return;
+  const Timetable path = timetable(platform);
+  plan.progress = path.advanced(platform.progress, plan.seconds);
+  plan.arrives = plan.progress.along <= platform.progress.along || plan.progress.to != platform.progress.to ||
+                 plan.progress.finished;
+  plan.move.linear = path.position(plan.progress) - path.position(platform.progress);
+}
+
+void Platforms::State::guard_all() {
+  const std::span<Platform> platforms = fleet.platforms.rows();
+  guard.begin_step();
+  braking.clear();
+  dependants.clear();
+  bool shortened = false;
+  for (std::size_t i = 0; i < platforms.size(); ++i) {
+    Platform& platform = platforms[i];
+    Plan& plan = fleet.plans[i];
+    if (platform.on_crush == OnCrush::phase && plan.was_pinched && plan.active) {
+      const float reach = 2 * platform::farthest_move(plan.move, world->body(platform.id)) + guard.foresight(platform);
+      plan.pinched = pinches.release_clear(platform.id, reach);
+      hook(platform.id, true);  // It may have gained a shape.
+    }
+    if (plan.move.is_zero() || guard.is_clear(platform, plan)) continue;
+    if (platform.point_count > 0 && plan.move.angular == 0) {
+      plan.to_stop = timetable(platform).distance_to_stop(platform.progress, plan.seconds);
+    }
+    if (platform.on_crush == OnCrush::phase) {
+      guard_phasing(platform, plan);
+    } else {
+      shortened = guard_yielding(platform, plan) || shortened;
+      if (guard.met_platform()) dependants.push_back(i);
+    }
+  }
+  // A platform that follows another with a body between them must stop when that one does.
+  for (int round = 0; shortened && round < max_rounds; ++round) {
+    shortened = false;
+    for (const std::size_t i : dependants) shortened = guard_yielding(platforms[i], fleet.plans[i]) || shortened;
+  }
+}
+
+// Returns whether the move was cut shorter than it had been.
+bool Platforms::State::guard_yielding(const Platform& platform, Plan& plan) {
+  if (plan.share == 0) return false;
+  const std::optional<Finding> finding = guard.examine(platform, plan);
+  if (!finding) return false;
+  plan.pinched = true;
+  pinches.open(platform.id, *finding);
+  if (!platform.yields() || finding->share >= plan.share) return false;
+  plan.share = finding->share;
+  if (plan.share > 0 || !platform.velocity.is_zero()) {
+    braking.insert(braking.end(), finding->bodies.begin(), finding->bodies.end());
+  }
+  return true;
+}
+
+// Passing through one trapped body may bring the platform up against another.
+void Platforms::State::guard_phasing(const Platform& platform, Plan& plan) {
+  for (int round = 0; round < max_rounds; ++round) {
+    const std::optional<Finding> finding = guard.examine(platform, plan);
+    if (!finding) return;
+    plan.pinched = true;
+    pinches.open(platform.id, *finding);
+    if (!pinches.phase(platform.id, finding->bodies)) return;
+    hook(platform.id, true);
+    braking.insert(braking.end(), finding->bodies.begin(), finding->bodies.end());
+  }
+}
+
+// Finds the time at which the path has gone the allowed share of the way. With easing or a wait, it is not in
+// proportion.
+void Platforms::State::shorten(const Platform& platform, Plan& plan) const {
+  plan.move = plan.move * plan.share;
+  plan.arrives = false;
+  plan.progress = platform.progress;
+  if (platform.point_count == 0 || plan.share == 0) return;
+  const Timetable path = timetable(platform);
+  const glm::dvec2 start = path.position(platform.progress);
+  const double allowed = length(plan.move.linear);
+  double seconds = 0;
+  for (double extra = 0.5 * plan.seconds; extra > 1e-4 * plan.seconds; extra *= 0.5) {
+    const Progress progress = path.advanced(platform.progress, seconds + extra);
+    if (glm::distance(path.position(progress), start) > allowed) continue;
+    seconds += extra;
+    plan.progress = progress;
+  }
+  plan.seconds = static_cast<float>(seconds);
+  plan.arrives = true;
+  plan.move.linear = path.position(plan.progress) - start;
+}
+
+void Platforms::State::commit(Platform& platform, const Plan& plan, float dt) {
+  if (plan.was_pinched && !plan.pinched) {
+    make_solid(platform.id);
+    pinches.close(platform.id);
+  }
+  platform.velocity = plan.velocity;
+  if (!plan.active) return;
+
+  Vec2 velocity = plan.velocity.linear;
+  if (platform.point_count > 0) {
+    const Timetable path = timetable(platform);
+    if (plan.arrives) {
+      reached.clear();
+      path.advanced(platform.progress, plan.seconds, &reached);
+      for (const std::uint32_t point : reached) arrivals.push_back({platform.id, point});
+    }
+    platform.progress = plan.progress;
+    // Aiming at the path, not along it, keeps rounding from adding up.
+    if (velocity != Vec2{0, 0}) velocity = (Vec2(path.position(plan.progress) + platform.offset) - plan.position) / dt;
+  }
+  if (platform.driven && plan.arrives) platform.has_target = false;
+  if (plan.pinched && platform.on_crush == OnCrush::reverse) reverse(platform);
+
+  const Body body = world->body(platform.id);
+  if (body.velocity() != velocity) body.set_velocity(velocity);
+  if (body.angular_velocity() != plan.velocity.angular) body.set_angular_velocity(plan.velocity.angular);
+  platform.expected = plan.position + velocity * dt;
+}
+
+void Platforms::State::reverse(Platform& platform) const {
+  platform.spin = -platform.spin;
+  if (platform.point_count > 0) platform.progress = timetable(platform).reversed(platform.progress);
+}
+
+void Platforms::State::make_solid(BodyId body) {
+  if (!pinches.is_open(body)) return;
+  pinches.release_all(body);
+  if (world->contains(body)) hook(body, false);
+}
+
+void Platforms::State::hook(BodyId body, bool hooked) {
+  world->body(body).shapes(shapes);
+  for (const ShapeId shape : shapes) world->shape(shape).set_hooked(*module, hooked);
+}
+
+}  // namespace ledge
