@@ -1,0 +1,18 @@
+ledge_dependency(benchmark)
+
+file(GLOB mechanics CONFIGURE_DEPENDS mechanics*.cpp)
+add_executable(ledge_bench api.cpp main.cpp ratios.cpp steps.cpp engines/ledge.cpp
+                           scenes/classic.cpp scenes/games.cpp scenes/parts.cpp ${mechanics})
+ledge_target(ledge_bench)
+# The scenes use the tests' random numbers.
+target_include_directories(ledge_bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(ledge_bench PRIVATE benchmark::benchmark $<IF:$<BOOL:${mechanics}>,ledge::ledge,ledge::engine>)
+
+find_package(box2d 3.2 QUIET CONFIG)
+if(box2d_FOUND)
+  target_sources(ledge_bench PRIVATE engines/box2d.cpp)
+  target_compile_definitions(ledge_bench PRIVATE LEDGE_BENCH_BOX2D)
+  target_link_libraries(ledge_bench PRIVATE box2d::box2d Threads::Threads)
+else()
+  message(STATUS "Ledge: Box2D 3.2 is not in CMAKE_PREFIX_PATH, so the benchmarks will time Ledge alone")
+endif()
