@@ -29,6 +29,9 @@ class Table {
   }
   Row* find(Key id) { return const_cast<Row*>(static_cast<const Table&>(*this).find(id)); }
 
+  /// Whether any row's id has this index.
+  bool has_index(std::uint32_t index) const { return slot_of({index}) != none; }
+
   /// Adds a row. It replaces any row whose id has the same index, stale or not.
   Row& put(const Row& row) {
     if (row.id.index >= slots_.size()) slots_.resize(row.id.index + 1, none);

@@ -116,11 +116,12 @@ class Portals final : public Module {
   PortalHit cast_ray(const Ray& ray, const QueryFilter& filter = {}, std::vector<Ray>* legs = nullptr) const;
 
   std::string_view name() const override { return "portals"; }
+  /// Closest to the solver: it needs the velocities that other modules set, and they need bodies mapped.
+  int priority() const override { return 100; }
   void before_step(float dt) override;
   void pre_solve(Contact& contact) override;
   bool accept_hit(const PendingHit& hit) const override;
   void after_step(float dt) override;
-  void body_destroyed(BodyId body) override;
   void origin_shifted(Vec2 origin) override;
   void draw(DebugDraw& draw) const override;
   void save(Writer& out) const override;

@@ -1,0 +1,129 @@
+// Casts that keep a character on the ground: over crests, down stairs and up steps.
+#include "character/walker.hpp"
+
+#include <algorithm>
+
+namespace ledge::character {
+namespace {
+
+/// A place where the character could stand.
+struct Landing {
+  Hit hit;
+  Vec2 shift;  ///< From where it is.
+};
+
+/// One character's search for a place to stand.
+struct Probe {
+  Crowd& crowd;
+  Walker& walker;
+  const Ground& before;
+  Convex piece = crowd.piece_of(walker);
+  float slop = crowd.world.slop();
+  QueryFilter filter{.as = walker.shape};
+
+  /// Lowers the character from `raise` above a place `aside` from it to `drop` below.
+  std::optional<Hit> lower(Vec2 aside, float raise, float drop) const {
+    return crowd.world.cast_shape({piece.transformed({aside + raise * walker.up}), -(raise + drop) * walker.up}, filter);
+  }
+
+  /// Likewise from step height, or from less under a low ceiling.
+  std::optional<Landing> lower_from_above(Vec2 aside, float drop) const {
+    for (const float share : {1.f, 0.6f, 0.3f}) {
+      const float raise = share * walker.tuning.step_height + 2 * slop;
+      const std::optional<Hit> hit = lower(aside, raise, drop);
+      if (!hit) break;
+      if (!hit->started_inside) return Landing{*hit, aside + (raise - hit->fraction * (raise + drop)) * walker.up};
+    }
+    return std::nullopt;
+  }
+
+  /// Whether a steep hit is on the edge of something whose top can be walked on, rather than on a steep face.
+  bool is_edge(const Hit& hit) const {
+    if (glm::dot(hit.normal, walker.up) <= 0) return false;
+    const Vec2 inwards = glm::dot(hit.normal, walker.right) > 0 ? -walker.right : walker.right;
+    const float height = 2 * slop;
+    const Vec2 above = hit.point + height * walker.up;
+    const float run = height / std::max(walker.tuning.max_rise(), 0.1f);
+    return !crowd.world.cast_ray_any({above - slop * inwards, above + run * inwards}, filter);
+  }
+
+  /// Whether it is running off an edge with no ground within a step below. It should then fly off level.
+  bool is_over_cliff(const Hit& hit) const {
+    const float facing = glm::dot(hit.normal, walker.right);
+    if (facing * walker.pace <= 0 || glm::abs(facing) < 0.01f) return false;
+    const Aabb bounds = piece.bounds();
+    const float out = glm::dot((bounds.lower + bounds.upper) / 2.f - hit.point, walker.right);
+    const Vec2 start = hit.point + out * walker.right + 2 * slop * walker.up;
+    const float depth = std::max(walker.tuning.step_height, glm::abs(out) * walker.tuning.max_rise()) + 4 * slop;
+    const std::optional<Hit> below = crowd.world.cast_ray({start, start - depth * walker.up}, filter);
+    return !below || !walker.is_walkable(below->normal);
+  }
+
+  /// Whether a hit is no more than a step above what bore it before.
+  bool is_within_step(const Hit& hit) const {
+    const float feet = -piece.reach(-walker.up);
+    const float risen = glm::dot(crowd.world.body(walker.id).position() - walker.start.position, walker.up);
+    const float support = before ? std::max(feet, glm::dot(before.point, walker.up) + risen) : feet;
+    return glm::dot(hit.point, walker.up) - support <= walker.tuning.step_height + slop;
+  }
+
+  /// Moves it there if it is ground, and turns its velocity along that ground.
+  bool settle(const Landing& landing, bool keeps_pace) const {
+    const Hit& hit = landing.hit;
+    const bool is_steep = !walker.is_walkable(hit.normal);
+    if (is_steep && (!is_edge(hit) || !is_within_step(hit))) return false;
+    const Body body = crowd.world.body(walker.id);
+    Ground ground{.body = hit.body,
+                  .shape = hit.shape,
+                  .normal = is_steep ? walker.up : hit.normal,
+                  .point = hit.point,
+                  .belt = hit.shape == before.shape ? before.belt : 0,
+                  .edge = is_steep ? hit.normal : Vec2{0, 0}};
+    ground.velocity = crowd.velocity_of(ground);
+    const Vec2 relative = body.velocity() - ground.velocity;
+    // A landing that bounced is left to bounce.
+    if (before.normal == Vec2{0, 0} && glm::dot(relative, ground.normal) > crowd.launch_speed()) return false;
+
+    const Vec2 forward = walker.rightwards(ground.normal);
+    const bool has_turned = glm::dot(ground.normal, before.normal) < 0.9999f;
+    const bool moves = glm::length(landing.shift) > slop / 2;
+    if (moves) body.nudge({body.position() + landing.shift, body.angle()});
+    if (before && (moves || has_turned)) {
+      float pace = glm::dot(relative, forward);
+      const bool is_same_frame = glm::distance(ground.velocity, before.velocity) < crowd.launch_speed();
+      if (keeps_pace && is_same_frame && (walker.pace - pace) * walker.input > 0) pace = walker.pace;
+      body.set_velocity(ground.velocity + pace * forward);
+    }
+    walker.ground = ground;
+    return true;
+  }
+};
+
+}  // namespace
+
+bool Crowd::keep_to_ground(Walker& walker, const Ground& before, float drop) {
+  const Probe probe{*this, walker, before};
+  std::optional<Landing> landing;
+  if (before.edge != Vec2{0, 0}) {
+    // It has walked level into the edge that it is on.
+    landing = probe.lower_from_above({0, 0}, drop);
+  } else if (const std::optional<Hit> hit = probe.lower({0, 0}, 0, drop); hit && !hit->started_inside) {
+    landing = {*hit, -hit->fraction * drop * walker.up};
+  }
+  if (!landing || (glm::dot(landing->shift, walker.up) < -world.slop() && probe.is_over_cliff(landing->hit))) return false;
+  return probe.settle(*landing, !walker.wall_ahead());
+}
+
+bool Crowd::step_up(Walker& walker, const Ground& before, float forward) {
+  const Probe probe{*this, walker, before};
+  // No farther than its own half width, so that it cannot skip a thin wall.
+  const float half_width = (probe.piece.reach(walker.right) + probe.piece.reach(-walker.right)) / 2;
+  const Vec2 aside = glm::sign(walker.input) * std::min(forward, half_width) * walker.right;
+  const std::optional<Landing> landing = probe.lower_from_above(aside, 0);
+  if (!landing || glm::dot(landing->shift, walker.up) <= 0 || !probe.is_within_step(landing->hit)) return false;
+  if (!probe.settle(*landing, true)) return false;
+  walker.walls = {};
+  return true;
+}
+
+}  // namespace ledge::character

@@ -1,0 +1,258 @@
+// What a body in a mouth collides with: the hooks that open the wall and smooth the rims.
+#include "portal/network.hpp"
+
+#include <algorithm>
+
+namespace ledge::portal {
+namespace {
+
+/// Where a piece of a body or image is, relative to the mouth that it stands at.
+enum class Presence : std::uint8_t {
+  present,     ///< On this side of the portal: everything is solid but the wall in the opening.
+  straddling,  ///< In the opening: nothing behind the plane is solid.
+  absent,      ///< On the other side: it can touch things only through the opening.
+};
+
+/// One of the two shapes of a contact or hit.
+struct Side {
+  Side(const Network& network, ShapeId shape_id, const Convex& shape_piece)
+      : body(std::as_const(network.world).body(std::as_const(network.world).shape(shape_id).body())),
+        piece(shape_piece),
+        traveller(network.travellers.find(body.source())),
+        rim(network.rims.find(shape_id)) {
+    if (rim && !network.pairs.find(rim->gate.portal)) rim = nullptr;
+  }
+
+  ConstBody body;
+  const Convex& piece;
+  const Traveller* traveller;
+  const Rim* rim;
+};
+
+/// A mouth that a side stands at.
+struct Stand {
+  GateId gate{};
+  const Visit* visit = nullptr;  ///< Null at a relay.
+  bool is_image = false;
+};
+
+template <class Visitor>
+void for_each_stand(const Network& network, const Side& side, Visitor visitor) {
+  if (!side.traveller) return;
+  for (const Visit& visit : side.traveller->visits) {
+    if (!visit.gate || visit.stage == Stage::ignored || !network.is_active(visit.gate)) continue;
+    if (side.body.id() == side.traveller->id) {
+      visitor(Stand{visit.gate, &visit, false});
+    } else if (side.body.id() == visit.image) {
+      visitor(Stand{visit.gate.other(), &visit, true});
+      if (network.is_active(visit.relay)) visitor(Stand{visit.relay, nullptr, true});
+    }
+  }
+}
+
+Stand stand_at(const Network& network, const Side& side, GateId gate) {
+  Stand match;
+  for_each_stand(network, side, [&](const Stand& stand) {
+    if (stand.gate == gate && stand.visit) match = stand;
+  });
+  return match;
+}
+
+Vec2 middle_of(const Convex& piece) {
+  Vec2 sum{0, 0};
+  for (const Vec2 point : piece.corners()) sum += point;
+  return sum / static_cast<float>(piece.count);
+}
+
+Presence presence_of(const Aperture& aperture, const Stand& stand, const Convex& piece) {
+  if (aperture.is_straddled_by(piece)) return Presence::straddling;
+  Vec2 middle = aperture.local(middle_of(piece));
+  if (!stand.visit) return middle.x < 0 && aperture.admits(middle.y) ? Presence::absent : Presence::present;
+  if (stand.is_image) middle = -middle;  // As its source stands at the entry.
+  const bool gone = middle.x < 0 && (stand.visit->stage == Stage::ghost || aperture.admits(stand.visit->center, middle));
+  return gone == stand.is_image ? Presence::present : Presence::absent;
+}
+
+/// A piece that comes at an edge. It is a graze if the piece is sliding along a face that ends there: in one space that
+/// face would go on, and there would be no edge to trip over.
+struct Approach {
+  const Convex& piece;
+  Vec2 normal;  ///< Of the contact, towards the piece.
+  Vec2 move;    ///< Of the piece in this step, relative to the edge.
+  float max_gap = unlimited;
+
+  bool grazes(const Aperture& aperture, Vec2 edge, Vec2 face) const {
+    const float gap = -piece.reach(-face) - glm::dot(edge, face);
+    const float rise = glm::dot(move, face);
+    if (gap > max_gap || gap + std::min(rise, 0.f) < -aperture.lip()) return false;
+    // A round piece that rests on the edge, or rolls off it, needs its support.
+    const float alignment = glm::dot(normal, face);
+    return alignment < 0.5f || (alignment < 0.99999f && glm::dot(move - rise * face, normal) < -aperture.slop / 500);
+  }
+
+  bool grazes_rim(const Aperture& aperture, const Convex& rim) const {
+    const Vec2 inwards = perp(aperture.normal) * (aperture.local(rim.points[0]).y > 0 ? -1.f : 1.f);
+    const Vec2 tip = aperture.origin - aperture.half_width * inwards;
+    return grazes(aperture, tip, inwards) || grazes(aperture, tip, aperture.normal);
+  }
+
+  /// For a floor that ends at the plane, or was cut there.
+  bool grazes_end_of(const Aperture& aperture, const Convex& floor) const {
+    if (glm::dot(normal, aperture.normal) >= 0 || floor.count < 2) return false;
+    for (int i = 0; i < floor.count; ++i) {
+      const auto [back, front] = std::minmax({aperture.depth(corner(floor, i)), aperture.depth(next_corner(floor, i))});
+      if (back > aperture.skin() || front <= aperture.skin()) continue;
+      const Vec2 face = edge_normal(floor, i);
+      if (grazes(aperture, corner(floor, i) + floor.radius * face, face)) return true;
+    }
+    return false;
+  }
+};
+
+/// Edits the manifold of one contact. Its normal points from `mover` to `obstacle`.
+struct Trimmer {
+  const Network& network;
+  const Side& mover;
+  const Side& obstacle;
+  Manifold& manifold;
+  float dt;
+
+  Vec2 relative_move() const {
+    const Vec2 point = manifold.points[0].position;
+    return dt * (mover.body.velocity_at(point) - obstacle.body.velocity_at(point));
+  }
+  Approach approach() const { return {mover.piece, -manifold.normal, relative_move()}; }
+  Vec2 on_obstacle(const ManifoldPoint& point) const { return point.position + point.separation / 2 * manifold.normal; }
+
+  /// Whether the mover's end of a point is in the opening when it is nearest to the plane in this step.
+  bool goes_through(const Gate& gate, const ManifoldPoint& point) const {
+    const Vec2 from = point.position - point.separation / 2 * manifold.normal;
+    const Vec2 move = dt * (mover.body.velocity() - gate.velocity_at(from));
+    return gate.aperture.admits(gate.aperture.local(from), gate.aperture.local(from + move));
+  }
+
+  template <class Predicate>
+  void drop_points(Predicate drops) const {
+    const auto* end = std::remove_if(manifold.points.begin(), manifold.points.begin() + manifold.count, drops);
+    manifold.count = static_cast<int>(end - manifold.points.begin());
+  }
+
+  /// Leaves only the contact with what is in front of the plane.
+  void cut_obstacle(const Aperture& aperture) const {
+    if (aperture.hides(obstacle.piece)) {
+      manifold.count = 0;
+      return;
+    }
+    const auto is_behind = [&](const ManifoldPoint& point) { return aperture.depth(on_obstacle(point)) < -aperture.lip(); };
+    std::optional<Convex> part;
+    if (std::ranges::any_of(manifold.used(), is_behind) || manifold.separation() < -aperture.lip()) {
+      part = aperture.front_part(obstacle.piece);
+      if (part) {
+        manifold = collide(mover.piece, *part, aperture.skin() + glm::length(relative_move()));
+      } else {
+        drop_points(is_behind);
+      }
+    }
+    if (manifold.count > 0 && approach().grazes_end_of(aperture, part ? *part : obstacle.piece)) manifold.count = 0;
+  }
+
+  /// Two travellers in one portal meet twice, once at each mouth. One whole contact does for both.
+  void keep_one(const Stand& mine, const Stand& theirs, Presence presence) const {
+    const Visit& real = *(mine.is_image ? theirs : mine).visit;
+    if (mine.is_image == theirs.is_image ? mine.is_image : mine.gate.end == 1 && real.image) manifold.count = 0;
+    const Gate& gate = network.gate(mine.gate);
+    if (presence == Presence::absent && presence_of(gate.aperture, theirs, obstacle.piece) == Presence::present) {
+      drop_points([&](const ManifoldPoint& point) { return !goes_through(gate, point); });
+    }
+  }
+
+  void trim_at(const Stand& stand) const {
+    if (manifold.count == 0) return;
+    if (obstacle.rim && obstacle.rim->gate == stand.gate) {
+      if (stand.is_image && stand.visit) manifold.count = 0;  // Its source meets the same rim at the entry.
+      return;
+    }
+    const Gate& gate = network.gate(stand.gate);
+    const Presence presence = presence_of(gate.aperture, stand, mover.piece);
+    if (const Stand theirs = stand_at(network, obstacle, stand.gate); theirs.visit && stand.visit) {
+      keep_one(stand, theirs, presence);
+    } else if (presence == Presence::present) {
+      const bool hidden = gate.aperture.hides(obstacle.piece);
+      drop_points([&](const ManifoldPoint& point) {
+        return (hidden || gate.aperture.depth(on_obstacle(point)) < -gate.aperture.lip()) && goes_through(gate, point);
+      });
+    } else {
+      cut_obstacle(gate.aperture);
+      if (presence == Presence::straddling) return;
+      drop_points([&](const ManifoldPoint& point) { return !goes_through(gate, point); });
+    }
+  }
+
+  void trim() const {
+    if (obstacle.rim && manifold.count > 0 && approach().grazes_rim(network.gate(obstacle.rim->gate).aperture, obstacle.piece)) {
+      manifold.count = 0;
+    }
+    for_each_stand(network, mover, [&](const Stand& stand) { trim_at(stand); });
+  }
+};
+
+// The same rules for a hit, which is one point. `normal` is out of the obstacle.
+bool is_solid(const Network& network, const Side& mover, const Side& obstacle, Vec2 point, Vec2 normal) {
+  if (!mover.traveller && !obstacle.rim) return true;
+  const Vec2 move = network.world.time_step() * (mover.body.velocity() - obstacle.body.velocity_at(point));
+  const Approach approach{mover.piece, normal, move, 2 * network.world.slop()};
+  if (obstacle.rim && approach.grazes_rim(network.gate(obstacle.rim->gate).aperture, obstacle.piece)) return false;
+  bool solid = true;
+  for_each_stand(network, mover, [&](const Stand& stand) {
+    if (obstacle.rim && obstacle.rim->gate == stand.gate) {
+      solid = solid && !(stand.is_image && stand.visit);
+      return;
+    }
+    const Aperture& aperture = network.gate(stand.gate).aperture;
+    const Presence presence = presence_of(aperture, stand, mover.piece);
+    const bool behind = aperture.hides(obstacle.piece) || aperture.depth(point) < -aperture.lip();
+    const bool through = aperture.admits(aperture.local(middle_of(mover.piece)), aperture.local(point));
+    if (presence == Presence::present) {
+      solid = solid && !(behind && through);
+    } else {
+      solid = solid && !behind && (presence == Presence::straddling || through) &&
+              !approach.grazes_end_of(aperture, obstacle.piece);
+    }
+  });
+  return solid;
+}
+
+}  // namespace
+}  // namespace ledge::portal
+
+namespace ledge {
+
+void Portals::pre_solve(Contact& contact) {
+  if (!contact.is_enabled()) return;
+  const Convex piece_a = contact.piece_a();
+  const Convex piece_b = contact.piece_b();
+  const portal::Side a(*state_, contact.shape_a(), piece_a);
+  const portal::Side b(*state_, contact.shape_b(), piece_b);
+  const Manifold original = contact.manifold();
+  Manifold manifold = original;
+  const float dt = state_->world.time_step();
+  portal::Trimmer{*state_, a, b, manifold, dt}.trim();
+  manifold.normal = -manifold.normal;
+  portal::Trimmer{*state_, b, a, manifold, dt}.trim();
+  manifold.normal = -manifold.normal;
+  if (manifold.count == 0) {
+    contact.disable();
+  } else if (manifold.count != original.count || manifold.points[0].position != original.points[0].position ||
+             manifold.points[1].position != original.points[1].position) {
+    contact.set_manifold(manifold);
+  }
+}
+
+bool Portals::accept_hit(const PendingHit& hit) const {
+  const portal::Side mover(*state_, hit.mover, hit.mover_piece);
+  const portal::Side obstacle(*state_, hit.obstacle, hit.obstacle_piece);
+  return portal::is_solid(*state_, mover, obstacle, hit.point, hit.normal) &&
+         portal::is_solid(*state_, obstacle, mover, hit.point, -hit.normal);
+}
+
+}  // namespace ledge

@@ -1,0 +1,270 @@
+// Changing sides.
+#include "portal/network.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace ledge::portal {
+namespace {
+
+// A body makes at most this many crossings in one step, and waits at the last exit for the rest of it.
+constexpr int max_crossings = 64;
+
+// Whether a joint ties its bodies to a place. A mouse joint and top-down friction follow them anywhere.
+bool holds(const ConstJoint& joint) {
+  const JointKind kind = joint.kind();
+  return kind != JointKind::mouse && kind != JointKind::gear && (kind != JointKind::motor || joint.spring().hertz > 0);
+}
+
+bool is_pushed(Network& network, BodyId body) {
+  if (!network.world.contains(body)) return false;
+  network.world.body(body).contacts(network.touches);
+  return std::ranges::any_of(network.touches, [](const Touch& touch) { return touch.impulse > 0; });
+}
+
+// Moves a body's centre through a mouth, as a ghost, or back out of it. The step gave it the gravity of the side where
+// it started, so give it that of the other side for the time that it has spent there.
+void change_stage(Network& network, BodyId id, Visit& visit, float dt) {
+  const bool inwards = visit.stage != Stage::ghost;
+  visit.stage = inwards ? Stage::ghost : Stage::in_front;
+  const Body body = network.world.body(id);
+  const Gate& gate = network.gate(visit.gate);
+  Vec2 change = network.extra_gravity(body, visit.gate);
+  if (change == Vec2{0, 0}) return;
+  const Vec2 gravity = body.gravity_scale() * network.world.gravity() + (inwards ? Vec2{0, 0} : change);
+  const Vec2 onwards = inwards ? -gate.aperture.normal : gate.aperture.normal;
+  if (!inwards) change = -change;
+  // Whatever it slides on has borne the gravity across its way.
+  if (is_pushed(network, id) || is_pushed(network, visit.image)) change = glm::dot(change, onwards) * onwards;
+
+  const float beyond = glm::abs(visit.center.x);
+  const float speed = glm::dot(body.velocity() - gate.velocity_at(body.center()), onwards);
+  const float speeds = speed + std::sqrt(std::max(speed * speed - 2 * glm::dot(gravity, onwards) * beyond, 0.f));
+  const float time = 2 * beyond < speeds * dt ? 2 * beyond / speeds : dt;
+  Vec2 shift = time * time / 2 * change;
+  Vec2 kick = time * change;
+  if (beyond + glm::dot(shift, onwards) <= 0) {
+    // Gravity beyond the mouth has already turned it back: both sides hold it on the plane.
+    shift -= (beyond + glm::dot(shift, onwards) + gate.aperture.slop / 50) * onwards;
+    kick -= (speed + glm::dot(kick, onwards)) * onwards;
+    visit.stage = inwards ? Stage::in_front : Stage::ghost;
+  }
+  body.nudge({body.position() + shift, body.angle()});
+  body.set_velocity(body.velocity() + kick);
+  visit.center = gate.aperture.local(body.center());
+}
+
+// Brings a traveller's stages up to date with the step that it has just made.
+void follow(Network& network, Traveller& traveller, float dt) {
+  const Vec2 center = network.world.body(traveller.id).center();
+  Visit* first = nullptr;
+  float earliest = unlimited;
+  for (Visit& visit : traveller.visits) {
+    if (!visit.gate) continue;
+    const Aperture& aperture = network.gate(visit.gate).aperture;
+    const Vec2 before = std::exchange(visit.center, aperture.local(center));
+    if (visit.stage == Stage::ghost) {
+      // A ghost that is pressed against the wall of the far side has not come back.
+      if (visit.center.x > 0 && aperture.admits(before, visit.center)) change_stage(network, traveller.id, visit, dt);
+    } else if (visit.stage == Stage::in_front && visit.center.x < 0) {
+      visit.stage = Stage::ignored;
+      const float share = before.x > 0 ? before.x / (before.x - visit.center.x) : 0;
+      if (share >= earliest || !aperture.admits(before, visit.center)) continue;
+      earliest = share;
+      first = &visit;
+    }
+  }
+  if (first && !traveller.ghost()) change_stage(network, traveller.id, *first, dt);
+}
+
+// Whether the centre of mass of the gathered bodies is through a mouth, and none of them has gone another way.
+bool is_through(const Network& network, GateId id) {
+  float moment = 0;
+  for (const BodyId member : network.members) {
+    const ConstBody body = std::as_const(network.world).body(member);
+    const Traveller* traveller = network.travellers.find(member);
+    const Visit* ghost = traveller ? traveller->ghost() : nullptr;
+    const float depth = network.gate(id).aperture.depth(body.center());
+    if (ghost ? ghost->gate != id : depth < 0) return false;
+    moment += body.mass().mass * depth;
+  }
+  return moment < 0;
+}
+
+// Maps one body and reports it.
+void transport(Network& network, BodyId id, GateId gate, const Link& link, Pose previous) {
+  const Body body = network.world.body(id);
+  const Gate& entry = network.gate(gate);
+  const Gate& exit = network.gate(gate.other());
+  const Vec2 center = body.center();
+  const Vec2 velocity = exit.velocity_at(link(center)) + link.rotation * (body.velocity() - entry.velocity_at(center));
+  const float spin = body.angular_velocity() + exit.frame.angular_velocity - entry.frame.angular_velocity;
+  body.set_pose({link(body.position()), wrap_angle(body.angle() + link.turn)});
+  body.set_velocity(velocity);
+  body.set_angular_velocity(spin);
+  network.crossings.push_back({.portal = gate.portal,
+                               .entry = static_cast<PortalEnd>(gate.end),
+                               .body = id,
+                               .portal_data = network.pairs.find(gate.portal)->user_data,
+                               .body_data = body.user_data(),
+                               .map = link.transform(),
+                               .turn = link.turn,
+                               .previous_pose = {link(previous.position), wrap_angle(previous.angle + link.turn)}});
+}
+
+// Turns a mapped body's visit round, image and all, and ends its others. Says whether its image was in a further mouth.
+bool turn_visit(Network& network, BodyId id, GateId entry) {
+  BodyId image{};
+  bool relayed = false;
+  if (Traveller* traveller = network.travellers.find(id)) {
+    for (Visit& visit : traveller->visits) {
+      if (visit.gate == entry) {
+        image = std::exchange(visit.image, {});
+        relayed = static_cast<bool>(visit.relay);
+      }
+      network.end_visit(id, visit);
+    }
+  }
+  Visit& visit = *network.begin_visit(id, entry.other(), Stage::in_front);
+  if (visit.center.x < 0 && network.members.size() > 1) visit.stage = Stage::ghost;
+  visit.image = image;
+  network.place_image(id, visit);
+  return relayed;
+}
+
+// The way that a body's centre has come since it left a mouth.
+Ray leg_from(const Gate& exit, const ConstBody& body) {
+  const Vec2 center = exit.aperture.local(body.center());
+  const Vec2 velocity = exit.aperture.local_vector(body.velocity() - exit.velocity_at(body.center()));
+  const float offset = velocity.x > 0 ? center.y - velocity.y * center.x / velocity.x : center.y;
+  const float half = exit.aperture.half_width;
+  return {exit.aperture.origin + glm::clamp(offset, -half, half) * perp(exit.aperture.normal), body.center()};
+}
+
+// Whether something lies on the way from a mouth to `end`, not counting a wall at either end.
+bool is_obstructed(const Network& network, BodyId body, const Aperture& exit, Vec2 start, Vec2 end, Vec2 end_normal) {
+  const Ray ray{start + 2 * exit.skin() * exit.normal, end + 2 * exit.skin() * end_normal};
+  return network.world.cast_ray_any(ray, {.ignore = body, .dynamics = false}).has_value();
+}
+
+// Maps the gathered bodies through a mouth. Returns a further mouth that one of them has also passed in this step.
+GateId cross(Network& network, GateId id, int round, float dt) {
+  const Gate& exit = network.gate(id.other());
+  const Link link(network.gate(id), exit);
+  const std::size_t count = network.members.size();
+  GateId next{};
+  for (const BodyId member : network.members) {
+    const Body body = network.world.body(member);
+    const Pose previous =
+        round == 0 ? body.previous_pose() : network.crossings[network.crossings.size() - count].previous_pose;
+    transport(network, member, id, link, previous);
+    const bool relayed = turn_visit(network, member, id);
+    if ((!relayed && round == 0) || exit.aperture.depth(body.center()) <= 0) continue;
+
+    const Ray leg = leg_from(exit, body);
+    const Entry entry = network.first_entry(leg, network.categories_of(member));
+    if (round > 0 && count == 1) {
+      // No image has been this way, so stop short of anything on it. The next step meets it at full speed.
+      const Vec2 normal = entry.gate ? network.gate(entry.gate).aperture.normal : Vec2{0, 0};
+      const Vec2 end = glm::mix(leg.from, leg.to, entry.fraction);
+      if (round + 1 == max_crossings || is_obstructed(network, member, exit.aperture, leg.from, end, normal)) {
+        body.set_position(body.position() + leg.from - leg.to + exit.aperture.slop * exit.aperture.normal);
+        network.travellers.find(member)->visit_to(id.other())->center = exit.aperture.local(body.center());
+        return {};
+      }
+    }
+    if (!entry.gate || network.pairs.find(entry.gate.portal)->instant) continue;
+    change_stage(network, member, *network.begin_visit(member, entry.gate, Stage::in_front), dt);
+    next = entry.gate;
+  }
+  return next;
+}
+
+}  // namespace
+
+Vec2 Network::extra_gravity(const ConstBody& body, GateId id) const {
+  const Vec2 gravity = body.gravity_scale() * world.gravity();
+  return Link(gate(id), gate(id.other())).rotation.inverse() * gravity - gravity;
+}
+
+bool Network::gather(BodyId body, PortalId portal) {
+  const Pair& pair = *pairs.find(portal);
+  ++gathers;
+  members.clear();
+  const auto take = [&](BodyId id) {
+    if (id.index >= gathered.size()) gathered.resize(id.index + 1);
+    if (std::exchange(gathered[id.index], gathers) != gathers) members.push_back(id);
+  };
+  take(body);
+  bool is_free = true;
+  for (std::size_t i = 0; i < members.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows.
+    world.body(members[i]).joints(joints);
+    for (const JointId id : joints) {
+      const ConstJoint joint = world.joint(id);
+      if (!holds(joint)) continue;
+      const BodyId other = joint.body_a() == members[i] ? joint.body_b() : joint.body_a();
+      if (other && !world.body(other).is_enabled()) continue;
+      const bool is_loose = other && world.body(other).type() == BodyType::dynamic && other != pair.gates[0].anchor &&
+                            other != pair.gates[1].anchor;
+      if (is_loose) take(other);
+      is_free = is_free && is_loose && joint.kind() != JointKind::pulley;
+    }
+  }
+  return is_free;
+}
+
+void Network::cross_all(float dt) {
+  pending.clear();
+  for (Traveller& traveller : travellers.rows()) {
+    if (!world.contains(traveller.id) || !world.body(traveller.id).is_enabled()) continue;
+    follow(*this, traveller, dt);
+    if (traveller.ghost()) pending.push_back(traveller.id);
+  }
+  const std::uint64_t earlier_gathers = gathers;
+  for (const BodyId body : pending) {
+    if (body.index < gathered.size() && gathered[body.index] > earlier_gathers) continue;
+    GateId id = travellers.find(body)->ghost()->gate;
+    for (int round = 0; id && round < max_crossings && gather(body, id.portal) && is_through(*this, id); ++round) {
+      id = cross(*this, id, round, dt);
+    }
+  }
+}
+
+void Network::cross_instantly(BodyId body_id, GateId id, float dt) {
+  const ConstBody body = world.body(body_id);
+  const Gate& entry = gate(id);
+  const Aperture& aperture = entry.aperture;
+  const Vec2 center = aperture.local(body.center());
+  const Vec2 fall = body.gravity_scale() * dt / 2 * world.gravity();
+  const Vec2 move = dt * aperture.local_vector(body.velocity() + fall - entry.velocity_at(body.center()));
+  if (center.x < 0 || move.x >= 0 || cooldowns.find(body_id)) return;
+  float gap = unlimited;
+  for_each_piece(body_id, [&](const Convex& piece) { gap = std::min(gap, aperture.back_of(piece)); });
+  gap -= aperture.slop;
+  if (gap > -move.x || !aperture.admits(center.y + move.y * std::max(gap, 0.f) / -move.x)) return;
+  if (!gather(body_id, id.portal)) return;
+
+  float mass = 0;
+  Vec2 moment{0, 0};
+  float front = -unlimited;
+  for (const BodyId member : members) {
+    const ConstBody part = world.body(member);
+    mass += part.mass().mass;
+    moment += part.mass().mass * (part.center() - aperture.origin);
+    for_each_piece(member, [&](const Convex& piece) { front = std::max(front, aperture.front_of(piece)); });
+  }
+  const Pair& pair = *pairs.find(id.portal);
+  const Gate& exit = gate(id.other());
+  Link link(entry, exit);
+  link.from += moment / mass;
+  link.to += std::max(pair.offset, front - aperture.depth(link.from) + aperture.skin()) * exit.aperture.normal;
+  for (const BodyId member : members) {
+    transport(*this, member, id, link, world.body(member).pose());
+    if (Traveller* traveller = travellers.find(member)) {
+      for (Visit& visit : traveller->visits) end_visit(member, visit);
+    }
+    cooldowns.put({member, pair.cooldown});  // Even of zero, it stops a second crossing in this step.
+  }
+}
+
+}  // namespace ledge::portal

@@ -1,0 +1,220 @@
+// The life of a visit: its hooks, its image, and its end.
+#include "portal/network.hpp"
+
+#include <algorithm>
+
+namespace ledge::portal {
+namespace {
+
+// A body that is moved this far between steps, in metres and relative to the mouth, starts afresh.
+constexpr float teleport_distance = 1;
+
+void set_hooked(Network& network, BodyId body, bool hooked) {
+  network.world.body(body).shapes(network.shapes);
+  for (const ShapeId shape : network.shapes) {
+    if (!network.rims.find(shape)) network.world.shape(shape).set_hooked(network.module, hooked);
+  }
+}
+
+void drop_image(Network& network, BodyId body, Visit& visit) {
+  if (network.has_image(body, visit)) network.world.destroy(visit.image);
+  visit.image = {};
+}
+
+// Whether a mouth is set in something, rather than standing in the open.
+bool is_walled(Network& network, const Gate& gate) {
+  const Aperture& aperture = gate.aperture;
+  const Vec2 half = std::max(aperture.half_width - aperture.rim_length(), aperture.slop) * perp(aperture.normal);
+  const Vec2 middle = aperture.origin - aperture.skin() * aperture.normal;
+  network.world.overlap_shape(Convex::of(Capsule{middle - half, middle + half, 2 * aperture.skin()}), network.found);
+  return std::ranges::any_of(network.found, [&](ShapeId shape) {
+    const BodyId body = network.world.shape(shape).body();
+    return !network.rims.find(shape) && (body == gate.anchor || network.world.body(body).type() != BodyType::dynamic);
+  });
+}
+
+// How far a body reaches into a mouth.
+float depth_in(Network& network, BodyId body, GateId id) {
+  const Traveller* traveller = network.travellers.find(body);
+  const Visit* visit = traveller ? traveller->visit_to(id) : nullptr;
+  const Aperture& aperture = network.gate(id).aperture;
+  if (!visit || visit->stage == Stage::ignored) return 0;
+  if (visit->stage == Stage::in_front && !network.straddles(body, aperture)) return 0;
+  float deepest = 0;
+  network.for_each_piece(body, [&](const Convex& piece) { deepest = std::max(deepest, -aperture.back_of(piece)); });
+  return deepest;
+}
+
+// Moves a body out in front of a mouth. What is jointed to it goes along, unless it is held.
+void push_out(Network& network, BodyId body, GateId id) {
+  float deepest = depth_in(network, body, id);
+  if (deepest == 0) return;
+  if (!network.gather(body, id.portal)) network.members.assign(1, body);
+  for (const BodyId member : network.members) deepest = std::max(deepest, depth_in(network, member, id));
+  for (const BodyId member : network.members) {
+    const Body moved = network.world.body(member);
+    moved.set_position(moved.position() + deepest * network.gate(id).aperture.normal);
+  }
+}
+
+}  // namespace
+
+const Visit* Traveller::visit_to(GateId gate) const {
+  const auto* visit = std::ranges::find(visits, gate, &Visit::gate);
+  return visit == visits.end() ? nullptr : visit;
+}
+
+const Visit* Traveller::ghost() const {
+  for (const Visit& visit : visits) {
+    if (visit.gate && visit.stage == Stage::ghost) return &visit;
+  }
+  return nullptr;
+}
+
+std::uint64_t Network::categories_of(BodyId body) {
+  std::uint64_t categories = 0;
+  world.body(body).shapes(shapes);
+  for (const ShapeId shape : shapes) {
+    if (!world.shape(shape).is_sensor()) categories |= world.shape(shape).filter().category;
+  }
+  return categories;
+}
+
+bool Network::straddles(BodyId body, const Aperture& aperture) {
+  bool any = false;
+  for_each_piece(body, [&](const Convex& piece) { any = any || aperture.is_straddled_by(piece); });
+  return any;
+}
+
+bool Network::has_image(BodyId body, const Visit& visit) const {
+  return visit.image != body && world.contains(visit.image) && world.body(visit.image).source() == body;
+}
+
+Visit* Network::begin_visit(BodyId body, GateId id, Stage stage) {
+  Traveller* traveller = travellers.find(body);
+  if (!traveller) {
+    traveller = &travellers.put({.id = body});
+    set_hooked(*this, body, true);
+  }
+  Visit* visit = traveller->visit_to({});
+  if (!visit) {
+    // Give up a mouth that it is merely near.
+    visit = std::ranges::find(traveller->visits, BodyId{}, &Visit::image);
+    if (visit == traveller->visits.end()) return nullptr;
+  }
+  *visit = {.gate = id, .stage = stage, .center = gate(id).aperture.local(world.body(body).center())};
+  return visit;
+}
+
+void Network::end_visit(BodyId body, Visit& visit) {
+  drop_image(*this, body, visit);
+  visit = {};
+}
+
+void Network::place_image(BodyId body, Visit& visit) {
+  ImageMap map{gate(visit.gate).frame, gate(visit.gate.other()).frame};
+  map.to.pose.angle += pi;
+  if (has_image(body, visit)) {
+    world.body(visit.image).set_image_map(map);
+  } else {
+    set_hooked(*this, body, true);  // It may have new shapes.
+    visit.image = world.create_image(body, map);
+  }
+}
+
+void Network::check_visits() {
+  const float far = teleport_distance * world.units_per_meter();
+  for (std::size_t i = travellers.rows().size(); i-- > 0;) {
+    Traveller& traveller = travellers.rows()[i];
+    if (!world.contains(traveller.id)) {
+      travellers.erase(traveller.id);
+      continue;
+    }
+    const ConstBody body = world.body(traveller.id);
+    const bool can_travel = body.type() == BodyType::dynamic && body.is_enabled() && body.source() == traveller.id;
+    for (Visit& visit : traveller.visits) {
+      if (!visit.gate) continue;
+      if (!can_travel || !is_active(visit.gate)) {
+        end_visit(traveller.id, visit);
+        continue;
+      }
+      const Vec2 center = gate(visit.gate).aperture.local(body.center());
+      if (glm::distance(center, visit.center) > far) {
+        end_visit(traveller.id, visit);
+        continue;
+      }
+      visit.center = center;
+      visit.gap = unlimited;
+      visit.relay = {};
+    }
+  }
+}
+
+void Network::prepare_visits(float dt) {
+  for (std::size_t i = travellers.rows().size(); i-- > 0;) {
+    Traveller& traveller = travellers.rows()[i];
+    const Body body = world.body(traveller.id);
+    for (Visit& visit : traveller.visits) {
+      if (!visit.gate) continue;
+      const Gate& entry = gate(visit.gate);
+      const Gate& exit = gate(visit.gate.other());
+      const bool is_ghost = visit.stage == Stage::ghost;
+      if (visit.gap == unlimited && !is_ghost) {
+        end_visit(traveller.id, visit);
+        continue;
+      }
+      if (visit.stage == Stage::ignored && visit.center.x > 0 && !straddles(traveller.id, entry.aperture)) {
+        visit.stage = Stage::in_front;
+      }
+      // An image is kept a little longer than it is needed, so that a body at the threshold does not churn.
+      const float near = (visit.image ? 2.f : 1.f) * entry.aperture.rim_length();
+      if (visit.stage == Stage::ignored || (visit.gap > near && !is_ghost)) {
+        drop_image(*this, traveller.id, visit);
+        continue;
+      }
+      if (entry.carried || exit.carried || !has_image(traveller.id, visit)) place_image(traveller.id, visit);
+      if (is_ghost && body.is_awake()) {
+        const Vec2 extra = extra_gravity(body, visit.gate);
+        if (extra != Vec2{0, 0}) body.apply_force(body.mass().mass * extra);
+      }
+      if (is_fast(body, dt) && visit.image) {
+        const ConstBody image = world.body(visit.image);
+        const Vec2 end = image.center() + dt * image.velocity();
+        const Vec2 nose = glm::length(image.bounds().upper - image.bounds().lower) * glm::normalize(body.velocity());
+        const float behind = exit.aperture.depth(image.center());
+        const Vec2 tip = end + Link(entry, exit).rotation * nose;
+        const float ahead = exit.aperture.depth(tip);
+        if (ahead > std::max(behind, 0.f)) {
+          const Vec2 start = glm::mix(image.center(), tip, std::max(-behind, 0.f) / (ahead - behind));
+          visit.relay = first_entry({start, tip}, categories_of(traveller.id)).gate;
+        }
+      }
+    }
+    if (std::ranges::none_of(traveller.visits, [](const Visit& visit) { return static_cast<bool>(visit.gate); })) {
+      set_hooked(*this, traveller.id, false);
+      travellers.erase(traveller.id);
+    }
+  }
+}
+
+void Network::release(PortalId id) {
+  Pair& pair = *pairs.find(id);
+  pair.settled = 0;
+  for (std::uint32_t end = 0; end < 2; ++end) {
+    Gate& at = pair.gates[end];
+    if (world.contains(at.anchor)) at = current(at);
+    const bool walled = is_walled(*this, at);
+    for (Traveller& traveller : travellers.rows()) {
+      Visit* visit = traveller.visit_to({id, end});
+      if (!visit) continue;
+      if (world.contains(traveller.id) && world.body(traveller.id).type() == BodyType::dynamic) {
+        const float moved = glm::distance(at.aperture.local(world.body(traveller.id).center()), visit->center);
+        if (walled && moved <= teleport_distance * world.units_per_meter()) push_out(*this, traveller.id, {id, end});
+        if (visit->image) world.body(traveller.id).wake();
+      }
+      end_visit(traveller.id, *visit);
+    }
+  }
+}
+
+}  // namespace ledge::portal
