@@ -23,17 +23,17 @@ float gap_to(const World& world, const Gate& gate, const ConstBody& body, float 
 }
 
 // The stage of a body that is seen for the first time.
-Stage first_stage(const Network& network, GateId id, const ConstBody& body) {
+VisitStage first_stage(const Network& network, GateId id, const ConstBody& body) {
   const Aperture& aperture = network.gate(id).aperture;
   const Vec2 center = aperture.local(body.center());
-  if (center.x >= -aperture.slop) return Stage::in_front;
+  if (center.x >= -aperture.slop) return VisitStage::in_front;
   // It may have been knocked from far off, and gone through a free-standing mouth within the last step.
   const Gate& gate = network.gate(id);
   const Vec2 mouth_move = network.world.time_step() * gate.velocity_at(body.center());
   const Vec2 before = body.previous_pose().transform() * body.mass().center + mouth_move;
   const bool missed = network.pairs.find(id.portal)->settled && body.previous_pose().position != body.position() &&
                       aperture.entry(before, body.center());
-  return missed ? Stage::ghost : Stage::ignored;
+  return missed ? VisitStage::ghost : VisitStage::ignored;
 }
 
 void notice_image(Network& network, GateId id, const ConstBody& image) {
@@ -63,7 +63,7 @@ void notice(Network& network, const Pair& pair, GateId id, BodyId body_id, float
     if (allowed || network.straddles(body_id, gate.aperture)) visit->gap = gap;
   } else if (allowed) {
     const bool is_ghost = traveller && traveller->ghost();
-    visit = network.begin_visit(body_id, id, is_ghost ? Stage::ignored : first_stage(network, id, body));
+    visit = network.begin_visit(body_id, id, is_ghost ? VisitStage::ignored : first_stage(network, id, body));
     if (visit) visit->gap = gap;
     if (!body.is_awake() && gap <= gate.aperture.skin()) body.wake();
   }

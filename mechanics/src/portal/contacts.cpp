@@ -40,7 +40,7 @@ template <class Visitor>
 void for_each_stand(const Network& network, const Side& side, Visitor visitor) {
   if (!side.traveller) return;
   for (const Visit& visit : side.traveller->visits) {
-    if (!visit.gate || visit.stage == Stage::ignored || !network.is_active(visit.gate)) continue;
+    if (!visit.gate || visit.stage == VisitStage::ignored || !network.is_active(visit.gate)) continue;
     if (side.body.id() == side.traveller->id) {
       visitor(Stand{visit.gate, &visit, false});
     } else if (side.body.id() == visit.image) {
@@ -69,7 +69,7 @@ Presence presence_of(const Aperture& aperture, const Stand& stand, const Convex&
   Vec2 middle = aperture.local(middle_of(piece));
   if (!stand.visit) return middle.x < 0 && aperture.admits(middle.y) ? Presence::absent : Presence::present;
   if (stand.is_image) middle = -middle;  // As its source stands at the entry.
-  const bool gone = middle.x < 0 && (stand.visit->stage == Stage::ghost || aperture.admits(stand.visit->center, middle));
+  const bool gone = middle.x < 0 && (stand.visit->stage == VisitStage::ghost || aperture.admits(stand.visit->center, middle));
   return gone == stand.is_image ? Presence::present : Presence::absent;
 }
 

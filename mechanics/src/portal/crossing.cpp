@@ -25,8 +25,8 @@ bool is_pushed(Network& network, BodyId body) {
 // Moves a body's centre through a mouth, as a ghost, or back out of it. The step gave it the gravity of the side where
 // it started, so give it that of the other side for the time that it has spent there.
 void change_stage(Network& network, BodyId id, Visit& visit, float dt) {
-  const bool inwards = visit.stage != Stage::ghost;
-  visit.stage = inwards ? Stage::ghost : Stage::in_front;
+  const bool inwards = visit.stage != VisitStage::ghost;
+  visit.stage = inwards ? VisitStage::ghost : VisitStage::in_front;
   const Body body = network.world.body(id);
   const Gate& gate = network.gate(visit.gate);
   Vec2 change = network.extra_gravity(body, visit.gate);
@@ -47,7 +47,7 @@ void change_stage(Network& network, BodyId id, Visit& visit, float dt) {
     // Gravity beyond the mouth has already turned it back: both sides hold it on the plane.
     shift -= (beyond + glm::dot(shift, onwards) + gate.aperture.slop / 50) * onwards;
     kick -= (speed + glm::dot(kick, onwards)) * onwards;
-    visit.stage = inwards ? Stage::in_front : Stage::ghost;
+    visit.stage = inwards ? VisitStage::in_front : VisitStage::ghost;
   }
   body.nudge({body.position() + shift, body.angle()});
   body.set_velocity(body.velocity() + kick);
@@ -63,11 +63,11 @@ void follow(Network& network, Traveller& traveller, float dt) {
     if (!visit.gate) continue;
     const Aperture& aperture = network.gate(visit.gate).aperture;
     const Vec2 before = std::exchange(visit.center, aperture.local(center));
-    if (visit.stage == Stage::ghost) {
+    if (visit.stage == VisitStage::ghost) {
       // A ghost that is pressed against the wall of the far side has not come back.
       if (visit.center.x > 0 && aperture.admits(before, visit.center)) change_stage(network, traveller.id, visit, dt);
-    } else if (visit.stage == Stage::in_front && visit.center.x < 0) {
-      visit.stage = Stage::ignored;
+    } else if (visit.stage == VisitStage::in_front && visit.center.x < 0) {
+      visit.stage = VisitStage::ignored;
       const float share = before.x > 0 ? before.x / (before.x - visit.center.x) : 0;
       if (share >= earliest || !aperture.admits(before, visit.center)) continue;
       earliest = share;
@@ -125,8 +125,8 @@ bool turn_visit(Network& network, BodyId id, GateId entry) {
       network.end_visit(id, visit);
     }
   }
-  Visit& visit = *network.begin_visit(id, entry.other(), Stage::in_front);
-  if (visit.center.x < 0 && network.members.size() > 1) visit.stage = Stage::ghost;
+  Visit& visit = *network.begin_visit(id, entry.other(), VisitStage::in_front);
+  if (visit.center.x < 0 && network.members.size() > 1) visit.stage = VisitStage::ghost;
   visit.image = image;
   network.place_image(id, visit);
   return relayed;
@@ -174,7 +174,7 @@ GateId cross(Network& network, GateId id, int round, float dt) {
       }
     }
     if (!entry.gate || network.pairs.find(entry.gate.portal)->instant) continue;
-    change_stage(network, member, *network.begin_visit(member, entry.gate, Stage::in_front), dt);
+    change_stage(network, member, *network.begin_visit(member, entry.gate, VisitStage::in_front), dt);
     next = entry.gate;
   }
   return next;

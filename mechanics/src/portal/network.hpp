@@ -57,7 +57,7 @@ struct Rim {
   GateId gate{};
 };
 
-enum class Stage : std::uint32_t {
+enum class VisitStage : std::uint32_t {
   in_front,  ///< Its centre is in front of the mouth.
   ghost,     ///< Its centre has gone through, but it has not been mapped.
   ignored,   ///< It came from behind, and is left alone until it is clear.
@@ -66,7 +66,7 @@ enum class Stage : std::uint32_t {
 /// A body's dealings with one mouth.
 struct Visit {
   GateId gate{};  ///< Null in an unused slot.
-  Stage stage = Stage::in_front;
+  VisitStage stage = VisitStage::in_front;
   BodyId image{};
   GateId relay{};     ///< A further mouth that the image may enter in this step.
   Vec2 center{0, 0};  ///< The body's centre in the aperture's frame, as of `Gate::frame`.
@@ -137,7 +137,7 @@ struct Network {
 
   // visits.cpp
   /// Begins a visit, or returns null if the body has too many.
-  Visit* begin_visit(BodyId body, GateId id, Stage stage);
+  Visit* begin_visit(BodyId body, GateId id, VisitStage stage);
   void end_visit(BodyId body, Visit& visit);
   /// Forgets where travellers were heading, and the visits of those that were teleported or changed type.
   void check_visits();

@@ -28,7 +28,7 @@ bool is_sane(const Pair& pair) {
 
 bool is_sane(const Visit& visit) {
   return (visit.gate || visit.gate == GateId{}) && is_sane(visit.gate) && is_sane(visit.relay) &&
-         visit.stage <= Stage::ignored && is_sane(visit.center) && is_finite(visit.gap);
+         visit.stage <= VisitStage::ignored && is_sane(visit.center) && is_finite(visit.gap);
 }
 
 }  // namespace

@@ -38,8 +38,8 @@ float depth_in(Network& network, BodyId body, GateId id) {
   const Traveller* traveller = network.travellers.find(body);
   const Visit* visit = traveller ? traveller->visit_to(id) : nullptr;
   const Aperture& aperture = network.gate(id).aperture;
-  if (!visit || visit->stage == Stage::ignored) return 0;
-  if (visit->stage == Stage::in_front && !network.straddles(body, aperture)) return 0;
+  if (!visit || visit->stage == VisitStage::ignored) return 0;
+  if (visit->stage == VisitStage::in_front && !network.straddles(body, aperture)) return 0;
   float deepest = 0;
   network.for_each_piece(body, [&](const Convex& piece) { deepest = std::max(deepest, -aperture.back_of(piece)); });
   return deepest;
@@ -66,7 +66,7 @@ const Visit* Traveller::visit_to(GateId gate) const {
 
 const Visit* Traveller::ghost() const {
   for (const Visit& visit : visits) {
-    if (visit.gate && visit.stage == Stage::ghost) return &visit;
+    if (visit.gate && visit.stage == VisitStage::ghost) return &visit;
   }
   return nullptr;
 }
@@ -90,7 +90,7 @@ bool Network::has_image(BodyId body, const Visit& visit) const {
   return visit.image != body && world.contains(visit.image) && world.body(visit.image).source() == body;
 }
 
-Visit* Network::begin_visit(BodyId body, GateId id, Stage stage) {
+Visit* Network::begin_visit(BodyId body, GateId id, VisitStage stage) {
   Traveller* traveller = travellers.find(body);
   if (!traveller) {
     traveller = &travellers.put({.id = body});
@@ -158,17 +158,17 @@ void Network::prepare_visits(float dt) {
       if (!visit.gate) continue;
       const Gate& entry = gate(visit.gate);
       const Gate& exit = gate(visit.gate.other());
-      const bool is_ghost = visit.stage == Stage::ghost;
+      const bool is_ghost = visit.stage == VisitStage::ghost;
       if (visit.gap == unlimited && !is_ghost) {
         end_visit(traveller.id, visit);
         continue;
       }
-      if (visit.stage == Stage::ignored && visit.center.x > 0 && !straddles(traveller.id, entry.aperture)) {
-        visit.stage = Stage::in_front;
+      if (visit.stage == VisitStage::ignored && visit.center.x > 0 && !straddles(traveller.id, entry.aperture)) {
+        visit.stage = VisitStage::in_front;
       }
       // An image is kept a little longer than it is needed, so that a body at the threshold does not churn.
       const float near = (visit.image ? 2.f : 1.f) * entry.aperture.rim_length();
-      if (visit.stage == Stage::ignored || (visit.gap > near && !is_ghost)) {
+      if (visit.stage == VisitStage::ignored || (visit.gap > near && !is_ghost)) {
         drop_image(*this, traveller.id, visit);
         continue;
       }
