@@ -194,18 +194,21 @@ TEST_CASE("In the air a character steers and brakes its own run, but keeps a thr
 
 TEST_CASE("A course is run alike at any step length, unit, direction of gravity and order of modules") {
   const float dt = GENERATE(1 / 30.f, 1 / 60.f, 1 / 144.f);
-  const auto [meter, up, right] =
-      GENERATE(table<float, Vec2, Vec2>({{1, {0, 1}, {1, 0}}, {32, {0, -1}, {1, 0}}, {1, {-1, 0}, {0, 1}}, {0.1f, {0.6f, 0.8f}, {0.8f, -0.6f}}}));
+  const auto [meter, up, right] = GENERATE(table<float, Vec2, Vec2>(
+      {{1, {0, 1}, {1, 0}}, {32, {0, -1}, {1, 0}}, {1, {-1, 0}, {0, 1}}, {0.1f, {0.6f, 0.8f}, {0.8f, -0.6f}}}));
   const bool round = GENERATE(false, true);
   CAPTURE(dt, meter, up, round);
   const auto at = [&, meter = meter, up = up, right = right](float x, float y) { return meter * (x * right + y * up); };
   TestWorld world({.units_per_meter = meter, .gravity = at(0, -10)});
   if (round) world.add<Portals>();
   auto& characters = world.add<Characters>();
-  world.add_static({0, 0}, Polygon{{at(-2, -1), at(-2, 0), at(2, 0), at(2, 0.25f), at(4, 0.25f), at(6, 1), at(8, 1), at(8, 5), at(9, 5), at(9, -1)}});
+  world.add_static({0, 0}, Polygon{{at(-2, -1), at(-2, 0), at(2, 0), at(2, 0.25f), at(4, 0.25f), at(6, 1), at(8, 1),
+                                    at(8, 5), at(9, 5), at(9, -1)}});
   world.add_static({0, 0}, Polygon{{at(29, 9), at(29, 15), at(30, 15), at(30, 10), at(60, 10), at(60, 9)}});
-  world.add<Portals>().add({.a = {at(8, 2.5f), angle_of(-right)}, .b = {at(30, 11.5f), angle_of(right)}, .width = 3 * meter});
-  const BodyId hero = world.add_body({.position = at(0, half_height), .angle = angle_of(up) - pi / 2}, figure(round, meter));
+  world.add<Portals>().add(
+      {.a = {at(8, 2.5f), angle_of(-right)}, .b = {at(30, 11.5f), angle_of(right)}, .width = 3 * meter});
+  const BodyId hero =
+      world.add_body({.position = at(0, half_height), .angle = angle_of(up) - pi / 2}, figure(round, meter));
   characters.add(hero);
   characters.move(hero, 1);
   world.run(steps_in(2, dt), dt);
@@ -257,12 +260,13 @@ TEST_CASE("A bad character call is refused with its cause") {
   CHECK(world.refuses(ErrorKind::bad_value, "not dynamic", [&] { characters.add(floor); }));
   CHECK(world.refuses(ErrorKind::bad_value, "one solid shape", [&] { characters.add(bare); }));
   CHECK(world.refuses(ErrorKind::bad_value, "already", [&] { characters.add(world.hero); }));
-  for (const auto& [def, word] : std::vector<std::pair<CharacterDef, std::string>>{{{.speed = -1}, "speed"},
-                                                                                   {{.acceleration_time = 0}, "acceleration_time"},
-                                                                                   {{.max_slope = 45}, "max_slope"},
-                                                                                   {{.jump_height = nan}, "jump_height"},
-                                                                                   {{.air_jumps = -1}, "air_jumps"},
-                                                                                   {{.up = Vec2{0, 0}}, "up"}}) {
+  for (const auto& [def, word] :
+       std::vector<std::pair<CharacterDef, std::string>>{{{.speed = -1}, "speed"},
+                                                         {{.acceleration_time = 0}, "acceleration_time"},
+                                                         {{.max_slope = 45}, "max_slope"},
+                                                         {{.jump_height = nan}, "jump_height"},
+                                                         {{.air_jumps = -1}, "air_jumps"},
+                                                         {{.up = Vec2{0, 0}}, "up"}}) {
     CHECK(world.refuses(ErrorKind::bad_value, word, [&, def = def] { characters.add(crate, def); }));
     CHECK(world.refuses(ErrorKind::bad_value, word, [&, def = def] { characters.set_def(world.hero, def); }));
   }

@@ -103,7 +103,8 @@ TEST_CASE("A character stays on stairs, up and down") {
     CAPTURE(stair, speed, round);
     HeroWorld world;
     world.add_floor();
-    for (float i = 0; i < 10; ++i) world.add_static({22 + i * stair.x, (i + 0.5f) * stair.y}, Box{.size = {40, stair.y}});
+    for (float i = 0; i < 10; ++i)
+      world.add_static({22 + i * stair.x, (i + 0.5f) * stair.y}, Box{.size = {40, stair.y}});
     world.spawn(round, {0, 0}, {.speed = speed});
     world.run(2);
     const int steps = steps_in((4 + 10 * glm::length(stair)) / speed);
@@ -274,7 +275,8 @@ TEST_CASE("A character steps over the sill of a mouth") {
   const float sill = GENERATE(-0.2f, 0.2f);
   world.portals.place(door, GENERATE(PortalEnd::a, PortalEnd::b), {});
   const bool at_entry = world.portals.def(door).a.position.y == 0;
-  world.portals.place(door, at_entry ? PortalEnd::a : PortalEnd::b, {{at_entry ? 0 : 50, 1.5f + sill}, at_entry ? pi : 0});
+  world.portals.place(door, at_entry ? PortalEnd::a : PortalEnd::b,
+                      {{at_entry ? 0 : 50, 1.5f + sill}, at_entry ? pi : 0});
   const bool round = GENERATE(false, true);
   CAPTURE(sill, at_entry, round);
   world.spawn(round, {-3, 0});
@@ -289,7 +291,8 @@ TEST_CASE("A character falls into a floor, is flung out at any angle and comes u
     HeroWorld world;
     world.add_static({-10, -3}, Tiles{std::vector(3, std::string(90, '#'))});
     const Mouth exit{{40, 6}, random.pick({0.f, pi, -pi / 2, 0.7f, random.uniform(-pi, 0)})};
-    world.add_body({.type = BodyType::static_, .position = exit.position, .angle = exit.angle}, Box{.size = {1, 4}, .center = {-0.5f, 0}});
+    world.add_body({.type = BodyType::static_, .position = exit.position, .angle = exit.angle},
+                   Box{.size = {1, 4}, .center = {-0.5f, 0}});
     world.portals.add({.a = {{0, 0}, pi / 2}, .b = exit, .width = random.uniform(1, 3)});
     world.spawn(random.chance(), {0, 4.1f});
     CHECK(world.count_crossings(85) == 1);

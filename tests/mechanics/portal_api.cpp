@@ -143,10 +143,12 @@ struct BusyWorld : HeroWorld {
   BusyWorld() {
     add_rooms(true, 2);
     portals.add({.a = {{55, 2}, pi / 2}, .b = {{-6, 6}, -0.3f}, .width = 2.5f});
-    portals.add({.a = {{-12, 0}, pi / 2}, .b = {{-12, 5}, -pi / 2}, .width = 2, .mode = PortalMode::instant, .cooldown = 0.1f});
+    portals.add(
+        {.a = {{-12, 0}, pi / 2}, .b = {{-12, 5}, -pi / 2}, .width = 2, .mode = PortalMode::instant, .cooldown = 0.1f});
     add_ball({-12, 2});
     const BodyId crate = add_box({-1.5f, 0.5f});
-    create_joint(crate, add_ball({-0.3f, 0.4f}, 0.4f), DistanceJoint{.anchor = {-1.5f, 0.5f}, .anchor_b = {-0.3f, 0.4f}});
+    create_joint(crate, add_ball({-0.3f, 0.4f}, 0.4f),
+                 DistanceJoint{.anchor = {-1.5f, 0.5f}, .anchor_b = {-0.3f, 0.4f}});
     spawn(true, {-4, 0});
     move(1);
   }

@@ -12,9 +12,9 @@ TEST_CASE("Place, angle, velocity and spin come out of a portal exactly, at any 
     const Vec2 heading = -polar(1, random.uniform(-0.5f, 0.5f));
     const float spin = random.uniform(-3, 3);
     const Vec2 start = Vec2{0, random.uniform(-0.5f, 0.5f)} - 3.f * heading;
-    const BodyId body =
-        world.add_body({.position = world.here(start), .velocity = world.here(speed * heading), .angular_velocity = spin},
-                       random.loose_shape(random.uniform(0.1f, 0.7f)));
+    const BodyId body = world.add_body(
+        {.position = world.here(start), .velocity = world.here(speed * heading), .angular_velocity = spin},
+        random.loose_shape(random.uniform(0.1f, 0.7f)));
     const int steps = steps_in(7 / speed) + 1;
     const float time = static_cast<float>(steps) * tick;
     CHECK(world.count_crossings(steps) == 1);
@@ -33,7 +33,8 @@ TEST_CASE("What passes beside a free mouth, in front of it or through it from be
     const auto [start, heading] = random.pick<std::pair<Vec2, Vec2>>(
         {{{3, 2.6f}, {-1, 0}}, {{0.5f, -3}, {0, 1}}, {{-3, random.uniform(-1, 1)}, {1, 0}}});
     const float speed = random.pick({1.f, 6.f, 120.f});
-    const BodyId ball = world.add_body({.position = world.here(start), .velocity = world.here(speed * heading)}, Circle{0.4f});
+    const BodyId ball =
+        world.add_body({.position = world.here(start), .velocity = world.here(speed * heading)}, Circle{0.4f});
     CHECK(world.count_crossings(steps_in(6 / speed)) == 0);
     CHECK(world.body(ball).position() == near(world.here(start + 6.f * heading), 0.01));
   });
@@ -50,9 +51,11 @@ TEST_CASE("A body wider than the mouth stops at the wall") {
   for_seeds(20, [](Random& random) {
     RandomPortal world(random, 2, 3);
     const float speed = random.uniform(2, 30);
-    const BodyId slab = world.add_body(
-        {.position = world.here({3, 0}), .angle = world.def.a.angle, .velocity = world.here({-speed, 0}), .locks = {.rotation = true}},
-        Box{.size = {1, random.uniform(2.2f, 5)}});
+    const BodyId slab = world.add_body({.position = world.here({3, 0}),
+                                        .angle = world.def.a.angle,
+                                        .velocity = world.here({-speed, 0}),
+                                        .locks = {.rotation = true}},
+                                       Box{.size = {1, random.uniform(2.2f, 5)}});
     world.run(120);
     CHECK(world.body(slab).position() == near(world.here({0.5f, 0}), 0.03));
   });
@@ -64,12 +67,15 @@ TEST_CASE("The part that is through meets what is on the far side") {
     const bool fixed = random.chance();
     const float speed = random.uniform(1, fixed ? 60 : 6);
     const float gap = random.uniform(0.3f, 1.2f);
-    const BodyId plank = world.add_body(
-        {.position = world.here({2, 0}), .angle = world.def.a.angle, .velocity = world.here({-speed, 0}), .locks = {.rotation = fixed}},
-        Box{.size = {4, 0.5f}});
-    const BodyId block = world.add_body(
-        {.type = fixed ? BodyType::static_ : BodyType::dynamic, .position = world.beyond({-gap - 0.5f, 0}), .angle = world.def.b.angle},
-        Box{.size = {1, 2}});
+    const BodyId plank = world.add_body({.position = world.here({2, 0}),
+                                         .angle = world.def.a.angle,
+                                         .velocity = world.here({-speed, 0}),
+                                         .locks = {.rotation = fixed}},
+                                        Box{.size = {4, 0.5f}});
+    const BodyId block = world.add_body({.type = fixed ? BodyType::static_ : BodyType::dynamic,
+                                         .position = world.beyond({-gap - 0.5f, 0}),
+                                         .angle = world.def.b.angle},
+                                        Box{.size = {1, 2}});
     world.run(steps_in((gap + 0.6f) / speed) + (fixed ? 30 : 0));
     if (fixed) {
       CHECK(world.body(plank).position() == near(world.here({2 - gap, 0}), 0.03));
@@ -85,7 +91,8 @@ TEST_CASE("Two bodies that meet inside a portal collide once") {
     RandomPortal world(random);
     const float meeting = random.uniform(-0.6f, 0.6f);
     const ShapeDef elastic{.friction = 0, .restitution = 1};
-    const BodyId first = world.add_body({.position = world.here({meeting + 2, 0}), .velocity = world.here({-3, 0})}, Circle{}, elastic);
+    const BodyId first =
+        world.add_body({.position = world.here({meeting + 2, 0}), .velocity = world.here({-3, 0})}, Circle{}, elastic);
     const BodyId second = world.add_body(
         {.position = world.beyond({meeting - 2, 0}), .velocity = world.turn * world.here({3, 0})}, Circle{}, elastic);
     world.run(60);
@@ -113,7 +120,8 @@ TEST_CASE("An endless fall gains speed as a free fall does, through many mouths 
   CAPTURE(gap, tiled);
   PortalWorld world;
   for (const float y : {-2.f, gap}) {
-    world.add_static({-5, y}, tiled ? Geometry{Tiles{{"##########", "##########"}}} : Box{.size = {10, 2}, .center = {5, 1}});
+    world.add_static({-5, y},
+                     tiled ? Geometry{Tiles{{"##########", "##########"}}} : Box{.size = {10, 2}, .center = {5, 1}});
   }
   world.portals.add({.a = {{0, 0}, pi / 2}, .b = {{0, gap}, -pi / 2}, .width = 2});
   const BodyId crate = world.add_box({0.2f, 1});
@@ -136,12 +144,14 @@ TEST_CASE("Velocity is kept relative to moving mouths") {
     const std::array drifts{random.point(3), random.point(3)};
     for (const std::size_t i : {0U, 1U}) {
       Mouth& mouth = i == 0 ? world.def.a : world.def.b;
-      mouth.body = world.add_body({.type = BodyType::kinematic, .position = mouth.position, .angle = mouth.angle, .velocity = drifts[i]},
-                                  Box{.size = {1, 8}, .center = {-0.5f, 0}});
+      mouth.body = world.add_body(
+          {.type = BodyType::kinematic, .position = mouth.position, .angle = mouth.angle, .velocity = drifts[i]},
+          Box{.size = {1, 8}, .center = {-0.5f, 0}});
     }
     world.portals.add(world.def);
     const float speed = random.uniform(4, 10);
-    const BodyId ball = world.add_body({.position = world.here({2, 0}), .velocity = drifts[0] + world.here({-speed, 0})}, Circle{0.4f});
+    const BodyId ball =
+        world.add_body({.position = world.here({2, 0}), .velocity = drifts[0] + world.here({-speed, 0})}, Circle{0.4f});
     world.run(60);
     CHECK(world.body(ball).velocity() == near(drifts[1] + world.turn * world.here({-speed, 0}), 0.01));
     CHECK(world.body(ball).position() == near(drifts[1] + world.beyond({2 - speed, 0}), 0.02));
@@ -151,7 +161,8 @@ TEST_CASE("Velocity is kept relative to moving mouths") {
 TEST_CASE("A moving mouth swallows a sleeping body") {
   const float speed = GENERATE(2.f, 90.f);
   PortalWorld world({.gravity = {0, 0}});
-  const BodyId wall = world.add_body({.type = BodyType::kinematic, .velocity = {speed, 0}}, Box{.size = {1, 8}, .center = {-0.5f, 0}});
+  const BodyId wall =
+      world.add_body({.type = BodyType::kinematic, .velocity = {speed, 0}}, Box{.size = {1, 8}, .center = {-0.5f, 0}});
   world.portals.add({.a = {{0, 0}, 0, wall}, .b = {{0, 50}, pi / 2}, .width = 2});
   const BodyId ball = world.add_body({.position = {3, 0}, .awake = false}, Circle{});
   CHECK(world.count_crossings(steps_in(6 / speed)) == 1);
@@ -167,8 +178,10 @@ TEST_CASE("A chain goes through whole, and is not torn or shaken") {
     for (int i = 0; i < count; ++i) {
       const auto x = static_cast<float>(2 + i);
       links.push_back(world.add_body(
-          {.position = world.here({x, 0}), .angle = world.def.a.angle, .velocity = world.here({-speed, 0})}, Box{.size = {1.2f, 0.3f}}));
-      if (i > 0) world.create_joint(links[links.size() - 2], links.back(), Revolute{.anchor = world.here({x - 0.5f, 0})});
+          {.position = world.here({x, 0}), .angle = world.def.a.angle, .velocity = world.here({-speed, 0})},
+          Box{.size = {1.2f, 0.3f}}));
+      if (i > 0)
+        world.create_joint(links[links.size() - 2], links.back(), Revolute{.anchor = world.here({x - 0.5f, 0})});
     }
     const int steps = steps_in(static_cast<float>(4 + count) / speed);
     CHECK(world.count_crossings(steps) == count);
@@ -197,7 +210,12 @@ TEST_CASE("An instant portal puts a body in front of the exit, and then waits fo
   world.add_static({20, 4}, Box{.size = {10, 2}}, {.restitution = 1});
   const float cooldown = GENERATE(0.f, 5.f);
   const float speed = GENERATE(3.f, 30.f);
-  world.portals.add({.a = {{0, 0}, 0}, .b = {{20, 0}, pi / 2}, .width = 2, .mode = PortalMode::instant, .offset = 1.5f, .cooldown = cooldown});
+  world.portals.add({.a = {{0, 0}, 0},
+                     .b = {{20, 0}, pi / 2},
+                     .width = 2,
+                     .mode = PortalMode::instant,
+                     .offset = 1.5f,
+                     .cooldown = cooldown});
   const BodyId ball = world.add_body({.position = {2, 0.5f}, .velocity = {-speed, 0}}, Circle{0.25f});
   for (int i = 0; i < 60 && world.portals.crossings().empty(); ++i) world.step(tick);
   CHECK(world.body(ball).position() == near({20, 1.5f + speed * tick}, 0.001));

@@ -19,7 +19,8 @@ std::vector<BodyId> add_ragdoll(World& world, Vec2 at, Vec2 velocity, std::vecto
   const auto add = [&](BodyId parent, Vec2 from, Vec2 to, float radius) {
     parts.push_back(world.create_body({.position = at + from, .velocity = velocity}));
     world.create_shape(parts.back(), Capsule{{0, 0}, to - from, radius}, {.filter = {.group = -1}});
-    if (parent) joints.push_back(world.create_joint(parent, parts.back(), Revolute{.anchor = at + from, .limits = {-1, 1}}));
+    if (parent)
+      joints.push_back(world.create_joint(parent, parts.back(), Revolute{.anchor = at + from, .limits = {-1, 1}}));
     return parts.back();
   };
   const BodyId torso = add({}, {0, 0.3f}, {0, -0.3f}, 0.15f);
@@ -41,8 +42,9 @@ TEST_CASE("A body slides into one wall and out of another without a bump") {
     const float half = random.uniform(0.2f, 1);
     const float speed = random.uniform(1, random.pick({12.f, 40.f}));
     world.add_rooms(random.chance(), rise);
-    const BodyId slider = world.add_body({.position = {-3, half}, .velocity = {speed, 0}, .locks = {.rotation = random.chance()}},
-                                         random.upright_shape(half), {.friction = 0});
+    const BodyId slider =
+        world.add_body({.position = {-3, half}, .velocity = {speed, 0}, .locks = {.rotation = random.chance()}},
+                       random.upright_shape(half), {.friction = 0});
     const int steps = steps_in(7 / speed);
     float bump = 0;
     world.run(steps, [&] {
@@ -118,16 +120,19 @@ TEST_CASE("A crate stands on the rim of a floor mouth only while its centre is o
 
 TEST_CASE("A slab slides over a narrow floor mouth, and so does a body that may not pass") {
   const bool tiled = GENERATE(false, true);
-  const auto [geometry, category] = GENERATE(table<Geometry, std::uint64_t>({{Box{.size = {3, 1}}, 1}, {Box{}, 2}, {Circle{}, 2}}));
+  const auto [geometry, category] =
+      GENERATE(table<Geometry, std::uint64_t>({{Box{.size = {3, 1}}, 1}, {Box{}, 2}, {Circle{}, 2}}));
   PortalWorld world;
   world.portals.set_mask(world.add_holes(tiled, 1.2f), 1);
-  const BodyId body = world.add_body({.position = {-4, 0.5f}, .velocity = {4, 0}}, geometry, {.friction = 0, .filter = {.category = category}});
+  const BodyId body = world.add_body({.position = {-4, 0.5f}, .velocity = {4, 0}}, geometry,
+                                     {.friction = 0, .filter = {.category = category}});
   CHECK(world.count_crossings(120) == 0);
   CHECK(world.body(body).position() == near({4, 0.5f}, 0.02));
 }
 
 TEST_CASE("A mouth works in a chain, and in a long wall although its angle was rounded") {
-  const Geometry ground = GENERATE(Geometry{Chain{{{-100, 0}, {0.3f, 0}, {100, 0}}}}, Geometry{Box{.size = {200, 2}, .center = {0, -1}}});
+  const Geometry ground =
+      GENERATE(Geometry{Chain{{{-100, 0}, {0.3f, 0}, {100, 0}}}}, Geometry{Box{.size = {200, 2}, .center = {0, -1}}});
   PortalWorld world;
   world.add_static({0, 0}, ground);
   world.portals.add({.a = {{0, 0}, 1.57f}, .b = {{10, 0}, 1.57f}, .width = 2});
@@ -196,8 +201,9 @@ TEST_CASE("Bodies stay in a closed room, wherever its mouths are") {
     std::vector<BodyId> bodies;
     for (int i = 0; i < 12; ++i) {
       const Vec2 at{1.5f * static_cast<float>(i % 4) - 2, 1.5f * static_cast<float>(i / 4) - 1};
-      bodies.push_back(world.add_body({.position = at, .velocity = random.point(15), .angular_velocity = random.uniform(-5, 5)},
-                                      random.loose_shape(0.5f), {.friction = 0.2f, .restitution = 0.5f}));
+      bodies.push_back(
+          world.add_body({.position = at, .velocity = random.point(15), .angular_velocity = random.uniform(-5, 5)},
+                         random.loose_shape(0.5f), {.friction = 0.2f, .restitution = 0.5f}));
     }
     float farthest = 0;
     world.run(400, [&] {
@@ -243,10 +249,12 @@ TEST_CASE("A tied rope hangs out of the far mouth, and falls out there when it i
   std::vector<JointId> joints;
   for (int i = 0; i < 10; ++i) {
     const float y = 1 + 0.4f * static_cast<float>(i);
-    links.push_back(world.add_body({.position = {0, y + 0.2f}, .linear_damping = 1}, Capsule{{0, -0.2f}, {0, 0.2f}, 0.08f}));
+    links.push_back(
+        world.add_body({.position = {0, y + 0.2f}, .linear_damping = 1}, Capsule{{0, -0.2f}, {0, 0.2f}, 0.08f}));
     if (i > 0) joints.push_back(world.create_joint(links[links.size() - 2], links.back(), Revolute{.anchor = {0, y}}));
   }
-  const JointId tether = world.create_joint({}, links.back(), DistanceJoint{.anchor = {0, 8}, .anchor_b = {0, 5}, .limits = {0, 7}});
+  const JointId tether =
+      world.create_joint({}, links.back(), DistanceJoint{.anchor = {0, 8}, .anchor_b = {0, 5}, .limits = {0, 7}});
   CHECK(world.count_crossings(600) == 0);
   const std::vector<Passage> passages = world.passages();
   const auto tip = std::ranges::find(passages, links[0], &Passage::body);
@@ -341,7 +349,8 @@ TEST_CASE("A portal that opens under a sleeping body takes it") {
 
 TEST_CASE("A mouth on a dynamic body takes the weight that rests on its rims") {
   PortalWorld world;
-  const BodyId tray = world.add_body({.locks = {.x = true, .rotation = true}}, Box{.size = {4, 0.25f}, .center = {0, -0.125f}});
+  const BodyId tray =
+      world.add_body({.locks = {.x = true, .rotation = true}}, Box{.size = {4, 0.25f}, .center = {0, -0.125f}});
   const JointId rod = world.create_joint({}, tray, DistanceJoint{.anchor = {0, -5}, .anchor_b = {0, 0}});
   world.portals.add({.a = {{0, 0}, pi / 2, tray}, .b = {{50, 0}, -pi / 2}, .width = 1});
   const BodyId ball = world.add_ball({0, 0.6f}, 0.6f);

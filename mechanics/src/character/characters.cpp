@@ -30,14 +30,25 @@ bool can_walk(const World& world, const Walker& walker) {
 bool is_sane(const Walker& walker, float meter) {
   const auto is_unit = [](Vec2 v) { return within(glm::length(v), 0.99f, 1.01f); };
   const character::Ground& ground = walker.ground;
-  const std::array vectors{walker.carried,          ground.normal,           ground.point,
-                           ground.velocity,         ground.edge,             walker.walls[0].normal,
-                           walker.walls[0].velocity, walker.walls[1].normal, walker.walls[1].velocity,
-                           walker.last_wall.normal, walker.last_wall.velocity, walker.start.position,
-                           walker.weight,           Vec2{walker.own_speed, walker.pace}, Vec2{ground.belt, walker.start.angle}};
+  const std::array vectors{walker.carried,
+                           ground.normal,
+                           ground.point,
+                           ground.velocity,
+                           ground.edge,
+                           walker.walls[0].normal,
+                           walker.walls[0].velocity,
+                           walker.walls[1].normal,
+                           walker.walls[1].velocity,
+                           walker.last_wall.normal,
+                           walker.last_wall.velocity,
+                           walker.start.position,
+                           walker.weight,
+                           Vec2{walker.own_speed, walker.pace},
+                           Vec2{ground.belt, walker.start.angle}};
   const std::array amounts{walker.since_press, walker.since_ground, walker.since_wall, walker.step_wait, walker.grip};
-  return walker.tuning.fault(meter).empty() && is_unit(walker.up) && is_unit(walker.right) && within(walker.input, -1, 1) &&
-         within(walker.upright, -4, 4) && walker.foothold_count <= walker.footholds.size() &&
+  return walker.tuning.fault(meter).empty() && is_unit(walker.up) && is_unit(walker.right) &&
+         within(walker.input, -1, 1) && within(walker.upright, -4, 4) &&
+         walker.foothold_count <= walker.footholds.size() &&
          std::ranges::all_of(vectors, [](Vec2 v) { return within(v, unlimited); }) &&
          std::ranges::all_of(amounts, [](float amount) { return within(amount, 0, unlimited); });
 }
@@ -60,7 +71,8 @@ void Characters::add(BodyId body, const CharacterDef& def) {
 
   const Body view = world.body(body);
   Locks locks = view.locks();
-  Walker& walker = state_->walkers.put({.id = body, .shape = shape, .tuning = tuning, .was_locked = locks.rotation ? 1U : 0U});
+  Walker& walker =
+      state_->walkers.put({.id = body, .shape = shape, .tuning = tuning, .was_locked = locks.rotation ? 1U : 0U});
   state_->orient(walker);
   walker.upright = view.angle();
   locks.rotation = true;

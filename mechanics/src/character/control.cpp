@@ -123,7 +123,8 @@ void Crowd::steer(Walker& walker, float dt) {
   if (!walker.ground) {
     steer_in_air(walker, velocity, dt);
     limit_fall(walker, velocity, {0, 0}, tuning.max_fall_speed, pull * dt);
-    if (const Wall wall = walker.wall_ahead()) limit_fall(walker, velocity, wall.velocity, tuning.wall_slide_speed, pull * dt);
+    if (const Wall wall = walker.wall_ahead())
+      limit_fall(walker, velocity, wall.velocity, tuning.wall_slide_speed, pull * dt);
   }
   if (velocity != initial) {
     body.set_velocity(velocity);

@@ -23,7 +23,8 @@ struct Probe {
 
   /// Lowers the character from `raise` above a place `aside` from it to `drop` below.
   std::optional<Hit> lower(Vec2 aside, float raise, float drop) const {
-    return crowd.world.cast_shape({piece.transformed({aside + raise * walker.up}), -(raise + drop) * walker.up}, filter);
+    return crowd.world.cast_shape({piece.transformed({aside + raise * walker.up}), -(raise + drop) * walker.up},
+                                  filter);
   }
 
   /// Likewise from step height, or from less under a low ceiling.
@@ -110,7 +111,8 @@ bool Crowd::keep_to_ground(Walker& walker, const Ground& before, float drop) {
   } else if (const std::optional<Hit> hit = probe.lower({0, 0}, 0, drop); hit && !hit->started_inside) {
     landing = {*hit, -hit->fraction * drop * walker.up};
   }
-  if (!landing || (glm::dot(landing->shift, walker.up) < -world.slop() && probe.is_over_cliff(landing->hit))) return false;
+  if (!landing || (glm::dot(landing->shift, walker.up) < -world.slop() && probe.is_over_cliff(landing->hit)))
+    return false;
   return probe.settle(*landing, !walker.wall_ahead());
 }
 

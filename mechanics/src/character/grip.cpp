@@ -68,7 +68,8 @@ struct Footfall {
     // Enough friction that the cap decides, even on ground that is falling away.
     contact.set_friction(2 * force < max_friction * load ? std::max(2 * force / load, 1.f) : max_friction);
     // A character of no speed must still hold its place.
-    contact.set_max_friction_force(std::max(force, hold + load) / static_cast<float>(std::max(walker.ground.contacts, 1U)));
+    contact.set_max_friction_force(std::max(force, hold + load) /
+                                   static_cast<float>(std::max(walker.ground.contacts, 1U)));
   }
 };
 

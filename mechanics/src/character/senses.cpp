@@ -34,7 +34,8 @@ struct Senses {
       const bool is_near = touch.manifold.separation() + glm::dot(travel, out) <= 2 * world.slop();
       if (walker.is_walkable(out)) {
         met_ground = met_ground || touch.impulse > 0;
-        if (is_near && glm::dot(velocity - theirs, out) <= crowd.launch_speed()) stand(touch, out, theirs, travel, body);
+        if (is_near && glm::dot(velocity - theirs, out) <= crowd.launch_speed())
+          stand(touch, out, theirs, travel, body);
       } else if (!is_near && touch.impulse <= 0) {
         continue;
       } else if (walker.is_ceiling(out)) {
@@ -71,7 +72,9 @@ struct Senses {
   void stand_if_wedged() const {
     const auto bears = [&](const Wall& wall) { return glm::dot(wall.normal, walker.up) > 0.01f; };
     const auto& [left, right] = walker.walls;
-    if (!left || !right || !(bears(left) || bears(right)) || glm::length(velocity - left.velocity) > crowd.launch_speed()) return;
+    if (!left || !right || !(bears(left) || bears(right)) ||
+        glm::length(velocity - left.velocity) > crowd.launch_speed())
+      return;
     const auto heaviest = std::ranges::max_element(crowd.touches, {}, &Touch::impulse);
     if (heaviest == crowd.touches.end() || heaviest->impulse <= 0) return;
     walker.ground = {.body = heaviest->body_b,
@@ -138,9 +141,10 @@ void Crowd::sense(Walker& walker, float dt) {
   walker.ceiling = 0;
   const Pose previous = body.previous_pose();
   const Vec2 velocity = body.velocity();
-  const bool crossed = previous.position == pose.position &&
-                       glm::distance(pose.position, walker.start.position) > (glm::length(velocity) + launch_speed()) * dt &&
-                       walker.stepping;
+  const bool crossed =
+      previous.position == pose.position &&
+      glm::distance(pose.position, walker.start.position) > (glm::length(velocity) + launch_speed()) * dt &&
+      walker.stepping;
   if (glm::abs(wrap_angle(pose.angle - walker.start.angle)) > 1e-3f && walker.stepping) {
     // A portal has turned it, and its speed is now a throw.
     walker.carried = {0, 0};
@@ -154,7 +158,8 @@ void Crowd::sense(Walker& walker, float dt) {
     senses.read(walker.id, {});
     if (walker.jumped) walker.ground = {};
     if (!walker.ground) senses.stand_if_wedged();
-    if (world.contains(walker.image)) senses.read(walker.image, Rotation::of(pose.angle - world.body(walker.image).angle()));
+    if (world.contains(walker.image))
+      senses.read(walker.image, Rotation::of(pose.angle - world.body(walker.image).angle()));
     if (walker.ground.contacts != 0) walker.ground.contacts = std::max(senses.loaded, 1U);
     if (walker.ground.shape == before.shape && walker.ground.normal == walker.up) walker.ground.edge = before.edge;
     if (!senses.blocked) walker.step_wait = 0;

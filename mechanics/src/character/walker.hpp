@@ -84,7 +84,7 @@ struct Walker {
   std::uint32_t released = 0;  ///< The jump button is up.
   std::uint32_t rising = 0;    ///< In a jump that can still be cut short.
   Vec2 carried{0, 0};          ///< The velocity of what it last stood on.
-  float own_speed = 0;         ///< The part of its speed to the right that it ran up itself, and so may brake in the air.
+  float own_speed = 0;  ///< The part of its speed to the right that it ran up itself, and so may brake in the air.
 
   Ground ground{};
   std::array<Wall, 2> walls{};  ///< Left, then right.
@@ -112,7 +112,8 @@ struct Walker {
 
 /// Every character of a world.
 struct Crowd {
-  Crowd(World& owner, const Module& hooks) : world(owner), module(hooks), meter(owner.units_per_meter()), walkers(owner.allocator()) {}
+  Crowd(World& owner, const Module& hooks)
+      : world(owner), module(hooks), meter(owner.units_per_meter()), walkers(owner.allocator()) {}
 
   // control.cpp
   /// Works out `up` and `right`.

@@ -93,7 +93,8 @@ bool Aperture::hides(const Convex& piece) const {
   constexpr float nearly_parallel = 0.9995f;
   for (int i = 0; piece.count > 1 && i < piece.count; ++i) {
     const Vec2 out = edge_normal(piece, i);
-    if (glm::dot(out, normal) > nearly_parallel) return glm::dot(corner(piece, i) - origin, out) + piece.radius <= skin();
+    if (glm::dot(out, normal) > nearly_parallel)
+      return glm::dot(corner(piece, i) - origin, out) + piece.radius <= skin();
   }
   return false;
 }

@@ -19,7 +19,8 @@ float gap_to(const World& world, const Gate& gate, const ConstBody& body, float 
   const Aabb bounds = body.bounds();
   const Vec2 fall = body.gravity_scale() * dt * world.gravity();
   const Vec2 move = dt * (body.velocity() + fall - gate.velocity_at(body.center()));
-  return gate.aperture.gap(bounds, move) - swing(body, bounds, body.angular_velocity() - gate.frame.angular_velocity, dt);
+  return gate.aperture.gap(bounds, move) -
+         swing(body, bounds, body.angular_velocity() - gate.frame.angular_velocity, dt);
 }
 
 // The stage of a body that is seen for the first time.
@@ -76,7 +77,8 @@ void notice_fast_bodies(Network& network, float dt) {
     const ConstBody body = network.world.body(move.body);
     if (body.type() != BodyType::dynamic || body.source() != move.body || !network.is_fast(body, dt)) continue;
     const Aabb bounds = body.bounds();
-    const float margin = swing(body, bounds, body.angular_velocity(), dt) + notice_distance * network.world.units_per_meter();
+    const float margin =
+        swing(body, bounds, body.angular_velocity(), dt) + notice_distance * network.world.units_per_meter();
     const Aabb path = bounds.swept(dt * body.velocity()).grown(margin);
     for (const Pair& pair : network.pairs.rows()) {
       for (std::uint32_t end = 0; end < 2 && pair.active; ++end) {

@@ -69,7 +69,8 @@ Presence presence_of(const Aperture& aperture, const Stand& stand, const Convex&
   Vec2 middle = aperture.local(middle_of(piece));
   if (!stand.visit) return middle.x < 0 && aperture.admits(middle.y) ? Presence::absent : Presence::present;
   if (stand.is_image) middle = -middle;  // As its source stands at the entry.
-  const bool gone = middle.x < 0 && (stand.visit->stage == VisitStage::ghost || aperture.admits(stand.visit->center, middle));
+  const bool gone =
+      middle.x < 0 && (stand.visit->stage == VisitStage::ghost || aperture.admits(stand.visit->center, middle));
   return gone == stand.is_image ? Presence::present : Presence::absent;
 }
 
@@ -143,7 +144,9 @@ struct Trimmer {
       manifold.count = 0;
       return;
     }
-    const auto is_behind = [&](const ManifoldPoint& point) { return aperture.depth(on_obstacle(point)) < -aperture.lip(); };
+    const auto is_behind = [&](const ManifoldPoint& point) {
+      return aperture.depth(on_obstacle(point)) < -aperture.lip();
+    };
     std::optional<Convex> part;
     if (std::ranges::any_of(manifold.used(), is_behind) || manifold.separation() < -aperture.lip()) {
       part = aperture.front_part(obstacle.piece);
@@ -189,7 +192,8 @@ struct Trimmer {
   }
 
   void trim() const {
-    if (obstacle.rim && manifold.count > 0 && approach().grazes_rim(network.gate(obstacle.rim->gate).aperture, obstacle.piece)) {
+    if (obstacle.rim && manifold.count > 0 &&
+        approach().grazes_rim(network.gate(obstacle.rim->gate).aperture, obstacle.piece)) {
       manifold.count = 0;
     }
     for_each_stand(network, mover, [&](const Stand& stand) { trim_at(stand); });

@@ -18,8 +18,8 @@ bool is_sane(const Gate& gate) {
   const Aperture& aperture = gate.aperture;
   return is_sane(gate.local) && is_sane(gate.frame.pose) && is_sane(gate.frame.velocity) &&
          is_sane(gate.frame.angular_velocity) && aperture.origin == gate.frame.pose.position &&
-         within(glm::length(aperture.normal), 0.99f, 1.01f) && aperture.half_width > 0 && is_sane(aperture.half_width) &&
-         aperture.slop > 0 && is_sane(aperture.slop);
+         within(glm::length(aperture.normal), 0.99f, 1.01f) && aperture.half_width > 0 &&
+         is_sane(aperture.half_width) && aperture.slop > 0 && is_sane(aperture.slop);
 }
 
 bool is_sane(const Pair& pair) {
@@ -45,12 +45,13 @@ bool Portals::restore(Reader& in) {
   State& state = *state_;
   state.crossings.clear();
   state.first_free = 1;
-  return in.read(state.generation) && state.pairs.restore(in, [](const Pair& pair) { return is_sane(pair); }) &&
-         state.rims.restore(in, [](const Rim& rim) { return is_sane(rim.gate); }) &&
-         state.travellers.restore(in, [](const Traveller& traveller) {
-           return std::ranges::all_of(traveller.visits, [](const Visit& visit) { return is_sane(visit); });
-         }) &&
-         state.cooldowns.restore(in, [](const Cooldown& cooldown) { return is_sane(cooldown.seconds); });
+  return in.read(state.generation) && state.pairs.restore(in, [](const Pair& pair) {
+    return is_sane(pair);
+  }) && state.rims.restore(in, [](const Rim& rim) {
+    return is_sane(rim.gate);
+  }) && state.travellers.restore(in, [](const Traveller& traveller) {
+    return std::ranges::all_of(traveller.visits, [](const Visit& visit) { return is_sane(visit); });
+  }) && state.cooldowns.restore(in, [](const Cooldown& cooldown) { return is_sane(cooldown.seconds); });
 }
 
 }  // namespace ledge

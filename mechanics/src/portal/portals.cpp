@@ -17,11 +17,13 @@ Check& check_mouth(Check& check, const World& world, const Mouth& mouth) {
   check.value(within(mouth.position, limits::coordinate * world.units_per_meter()),
               "a mouth's position is not finite, or is past the limits");
   check.value(within(mouth.angle, -limits::magnitude, limits::magnitude), "a mouth's angle is not finite");
-  if (mouth.body && check.body(mouth.body)) check.value(world.body(mouth.body).source() == mouth.body, "a mouth's body is an image");
+  if (mouth.body && check.body(mouth.body))
+    check.value(world.body(mouth.body).source() == mouth.body, "a mouth's body is an image");
   return check;
 }
 
-Check check_portal(const portal::Network& network, std::string_view call, PortalId portal, PortalEnd end = PortalEnd::a) {
+Check check_portal(const portal::Network& network, std::string_view call, PortalId portal,
+                   PortalEnd end = PortalEnd::a) {
   return Check(network.world, call)
       .id(network.find(portal) != nullptr, "the portal id is null, stale or foreign")
       .value(end == PortalEnd::a || end == PortalEnd::b, "the end is neither a nor b");
@@ -38,8 +40,10 @@ PortalId Portals::add(const PortalDef& def) {
   const float meter = state.world.units_per_meter();
   Check check(state.world, "Portals::add");
   check.unlocked()
-      .value(within(def.width, limits::size * meter, limits::coordinate * meter), "width is not a positive, finite size")
-      .value(def.mode == PortalMode::seamless || def.mode == PortalMode::instant, "mode is neither seamless nor instant")
+      .value(within(def.width, limits::size * meter, limits::coordinate * meter),
+             "width is not a positive, finite size")
+      .value(def.mode == PortalMode::seamless || def.mode == PortalMode::instant,
+             "mode is neither seamless nor instant")
       .value(within(def.offset, 0, limits::coordinate * meter), "offset is negative or not finite")
       .value(within(def.cooldown, 0, limits::magnitude), "cooldown is negative or not finite");
   check_mouth(check, state.world, def.a);

@@ -47,7 +47,8 @@ std::optional<Hit> cast_leg(const Network& network, const Ray& leg, const QueryF
   };
   const auto counts = [&](const Hit& hit) {
     const bool is_traveller = network.travellers.find(world.body(hit.body).source()) != nullptr;
-    return is_traveller ? !is_elsewhere(network, hit.body, hit.point) : !in_surface(start, hit) && !in_surface(end, hit);
+    return is_traveller ? !is_elsewhere(network, hit.body, hit.point)
+                        : !in_surface(start, hit) && !in_surface(end, hit);
   };
   std::optional<Hit> first = world.cast_ray(leg, filter);
   if (!first || counts(*first)) return first;
