@@ -64,6 +64,11 @@ Vec2 middle_of(const Convex& piece) {
   return sum / static_cast<float>(piece.count);
 }
 
+// Whether the way from a piece to a point that it meets leads through the opening.
+bool reaches_through(const Aperture& aperture, const Convex& piece, Vec2 point) {
+  return aperture.admits(aperture.local(middle_of(piece)), aperture.local(point));
+}
+
 Presence presence_of(const Aperture& aperture, const Stand& stand, const Convex& piece) {
   if (aperture.is_straddled_by(piece)) return Presence::straddling;
   Vec2 middle = aperture.local(middle_of(piece));
@@ -123,13 +128,10 @@ struct Trimmer {
     return dt * (mover.body.velocity_at(point) - obstacle.body.velocity_at(point));
   }
   Approach approach() const { return {mover.piece, -manifold.normal, relative_move()}; }
-  Vec2 on_obstacle(const ManifoldPoint& point) const { return point.position + point.separation / 2 * manifold.normal; }
+  
 
-  /// Whether the mover's end of a point is in the opening when it is nearest to the plane in this step.
   bool goes_through(const Gate& gate, const ManifoldPoint& point) const {
-    const Vec2 from = point.position - point.separation / 2 * manifold.normal;
-    const Vec2 move = dt * (mover.body.velocity() - gate.velocity_at(from));
-    return gate.aperture.admits(gate.aperture.local(from), gate.aperture.local(from + move));
+    return reaches_through(gate.aperture, mover.piece, point.position);
   }
 
   template <class Predicate>
@@ -145,7 +147,7 @@ struct Trimmer {
       return;
     }
     const auto is_behind = [&](const ManifoldPoint& point) {
-      return aperture.depth(on_obstacle(point)) < -aperture.lip();
+      return aperture.depth(point.position) < -aperture.lip();
     };
     std::optional<Convex> part;
     if (std::ranges::any_of(manifold.used(), is_behind) || manifold.separation() < -aperture.lip()) {
@@ -182,7 +184,7 @@ struct Trimmer {
     } else if (presence == Presence::present) {
       const bool hidden = gate.aperture.hides(obstacle.piece);
       drop_points([&](const ManifoldPoint& point) {
-        return (hidden || gate.aperture.depth(on_obstacle(point)) < -gate.aperture.lip()) && goes_through(gate, point);
+        return (hidden || gate.aperture.depth(point.position) < -gate.aperture.lip()) && goes_through(gate, point);
       });
     } else {
       cut_obstacle(gate.aperture);
@@ -200,6 +202,12 @@ struct Trimmer {
   }
 };
 
+// Two faces that meet flat give a hit at any one point, which may be behind the plane although the rest is not.
+bool meets_in_front_too(const Aperture& aperture, const Convex& mover, const Convex& obstacle) {
+  const std::optional<Convex> part = aperture.hides(obstacle) ? std::nullopt : aperture.front_part(obstacle);
+  return part && distance(mover, *part).distance <= distance(mover, obstacle).distance + aperture.slop;
+}
+
 // The same rules for a hit, which is one point. `normal` is out of the obstacle.
 bool is_solid(const Network& network, const Side& mover, const Side& obstacle, Vec2 point, Vec2 normal) {
   if (!mover.traveller && !obstacle.rim) return true;
@@ -215,11 +223,11 @@ bool is_solid(const Network& network, const Side& mover, const Side& obstacle, V
     const Aperture& aperture = network.gate(stand.gate).aperture;
     const Presence presence = presence_of(aperture, stand, mover.piece);
     const bool behind = aperture.hides(obstacle.piece) || aperture.depth(point) < -aperture.lip();
-    const bool through = aperture.admits(aperture.local(middle_of(mover.piece)), aperture.local(point));
+    const bool through = reaches_through(aperture, mover.piece, point);
     if (presence == Presence::present) {
       solid = solid && !(behind && through);
     } else {
-      solid = solid && !behind && (presence == Presence::straddling || through) &&
+      solid = solid && (!behind || meets_in_front_too(aperture, mover.piece, obstacle.piece)) && (presence == Presence::straddling || through) &&
               !approach.grazes_end_of(aperture, obstacle.piece);
     }
   });

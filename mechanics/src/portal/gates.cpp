@@ -91,8 +91,10 @@ void Network::add_rims(GateId id) {
       def.filter = surface.filter();
     }
     const Transform place = at.local.transform();
-    const Segment rim{place * Vec2{0, side * aperture.half_width},
-                      place * Vec2{0, side * (aperture.half_width + aperture.rim_length())}};
+    // Rounded, because the engine would take a sharp edge that lies in a wall for a join, and smooth it away.
+    const float radius = aperture.slop / 4;
+    const Capsule rim{place * Vec2{-radius, side * (aperture.half_width + radius)},
+                      place * Vec2{-radius, side * (aperture.half_width + aperture.rim_length())}, radius};
     at.rims[i] = world.create_shape(at.anchor, rim, def);
     if (!at.rims[i]) continue;
     world.shape(at.rims[i]).set_hooked(module, true);
