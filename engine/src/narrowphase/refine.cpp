@@ -35,7 +35,11 @@ class Refiner {
     if (ghost != none && manifold_.separation() > -slop_) {
       // Sliding over the join is the usual case. It matters only if the pieces come well below the real surface.
       const std::optional<Seams::Way> way = way_out(ghost);
-      if (!way || way->gap + glm::dot(sweeps_[1 - ghost].move - sweeps_[ghost].move, way->outward) > -2 * slop_)
+      if (!way) return false;
+      // A corner that is pressed into the foot of a steep ramp has nearly the ramp's normal, and nothing else holds it.
+      const bool pressed =
+          way->gap < slop_ && sweeps_[1 - ghost].piece.count > 2 && glm::dot(way->outward, outward(ghost)) > 0.7f;
+      if (!pressed && way->gap + glm::dot(sweeps_[1 - ghost].move - sweeps_[ghost].move, way->outward) > -2 * slop_)
         return false;
     }
     if (closing) {
