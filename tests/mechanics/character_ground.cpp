@@ -156,7 +156,7 @@ TEST_CASE("A character does not shake under a sloping ceiling") {
   world.run(31);
   CHECK(world.feet() == near(rest, 0.001));
   CHECK(rest.y > -0.01f);
-  CHECK(world.state().ceiling);
+  CHECK(world.state().wall_right);
   world.move(-1);
   world.run(30);
   CHECK(world.feet().x < rest.x - 2);
@@ -273,8 +273,7 @@ TEST_CASE("A character steps over the sill of a mouth") {
   HeroWorld world;
   const PortalId door = world.add_rooms(GENERATE(false, true));
   const float sill = GENERATE(-0.2f, 0.2f);
-  world.portals.place(door, GENERATE(PortalEnd::a, PortalEnd::b), {});
-  const bool at_entry = world.portals.def(door).a.position.y == 0;
+  const bool at_entry = GENERATE(false, true);
   world.portals.place(door, at_entry ? PortalEnd::a : PortalEnd::b,
                       {{at_entry ? 0 : 50, 1.5f + sill}, at_entry ? pi : 0});
   const bool round = GENERATE(false, true);

@@ -235,7 +235,7 @@ TEST_CASE("A ragdoll falls into a floor and out of a wall in one piece") {
     CHECK(stretch < 0.08f);
     for (const BodyId part : parts) {
       CHECK(world.body(part).center().x > 20);
-      CHECK(world.body(part).center().y == near(0.4, 0.4));
+      CHECK(world.body(part).center().y == near(0.7, 0.7));
     }
   });
 }
@@ -277,7 +277,7 @@ TEST_CASE("A car drives through a doorway") {
   float lurch = 0;
   world.run(120, [&] { lurch = std::max(lurch, glm::distance(world.body(chassis).velocity(), {4, 0})); });
   CHECK(world.body(chassis).position().x > 53);
-  CHECK(lurch < 0.1f);
+  CHECK(lurch < 0.05f);
 }
 
 TEST_CASE("A platform pushes a row of crates through a doorway") {

@@ -31,7 +31,7 @@ void try_jump(World& world, Walker& walker, Vec2& velocity, float pull, float dt
     // The ground recoils, but never faster than the jump: a pebble is not shot through the floor.
     const Body ground = world.body(walker.ground.body);
     const float mass = std::min(ground.mass().mass, world.body(walker.id).mass().mass);
-    if (ground.source() == ground.id()) ground.apply_impulse(-mass * kick, walker.ground.point);
+    if (ground.source() == ground.id() && !walker.ground.image) ground.apply_impulse(-mass * kick, walker.ground.point);
   }
   walker.ground = {};
   walker.since_press = walker.since_ground = walker.since_wall = unlimited;
@@ -78,9 +78,14 @@ void Crowd::orient(Walker& walker) const {
   walker.right = glm::dot(across, tuning.right) < -1e-4f * glm::length(tuning.right) ? -across : across;
 }
 
-Vec2 Crowd::velocity_of(const Ground& ground) const {
-  if (!world.contains(ground.body)) return ground.velocity;
-  return world.body(ground.body).velocity_at(ground.point) + ground.belt * along(ground.normal);
+Vec2 Crowd::velocity_of(const Walker& walker, const Ground& ground) const {
+  if (!world.contains(ground.body) || (ground.image && !world.contains(ground.image))) return ground.velocity;
+  const ConstBody body = world.body(ground.body);
+  const Vec2 belt = ground.belt * along(ground.normal);
+  if (!ground.image) return body.velocity_at(ground.point) + belt;
+  const Transform map = to_image(walker, ground.image);
+  const Vec2 relative = body.velocity_at(map * ground.point) - world.body(ground.image).velocity();
+  return world.body(walker.id).velocity() + map.rotation.inverse() * relative + belt;
 }
 
 void Crowd::steer(Walker& walker, float dt) {
@@ -100,7 +105,7 @@ void Crowd::steer(Walker& walker, float dt) {
   const Vec2 initial = body.velocity();
   Vec2 velocity = initial;
   if (walker.ground) {
-    walker.carried = velocity_of(walker.ground);
+    walker.carried = velocity_of(walker, walker.ground);
     const Vec2 relative = velocity - walker.carried;
     walker.own_speed = glm::dot(relative, walker.right);
     walker.pace = glm::dot(relative, walker.rightwards(walker.ground.normal));

@@ -6,9 +6,14 @@
 namespace ledge::character {
 namespace {
 
+/// A hit in the character's frame.
+struct Find : Hit {
+  BodyId image{};  ///< Its image, if the hit is on the far side of a portal.
+};
+
 /// A place where the character could stand.
 struct Landing {
-  Hit hit;
+  Find hit;
   Vec2 shift;  ///< From where it is.
 };
 
@@ -19,19 +24,39 @@ struct Probe {
   const Ground& before;
   Convex piece = crowd.piece_of(walker);
   float slop = crowd.world.slop();
-  QueryFilter filter{.as = walker.shape};
+
+  /// Casts a piece for the character, and for its image if it has one.
+  std::optional<Find> cast(const Convex& cast_piece, Vec2 move) const {
+    const World& world = crowd.world;
+    const auto cast_as = [&](ShapeId shape, const Transform& map) {
+      const Vec2 start = map * cast_piece.points[0];
+      const Vec2 way = map.rotation * move;
+      if (cast_piece.count == 1 && cast_piece.radius == 0) return world.cast_ray({start, start + way}, {.as = shape});
+      return world.cast_shape({cast_piece.transformed(map), way}, {.as = shape});
+    };
+    std::optional<Find> first;
+    if (const std::optional<Hit> hit = cast_as(walker.shape, {})) first = Find{*hit};
+    const ShapeId image_shape = world.contains(walker.image) ? crowd.solid_shape(walker.image) : ShapeId{};
+    if (!image_shape) return first;
+    const Transform map = crowd.to_image(walker, walker.image);
+    std::optional<Hit> hit = cast_as(image_shape, map);
+    if (!hit || (first && (first->started_inside || (first->fraction <= hit->fraction && !hit->started_inside))))
+      return first;
+    hit->point = map.inverse() * hit->point;
+    hit->normal = map.rotation.inverse() * hit->normal;
+    return Find{*hit, walker.image};
+  }
 
   /// Lowers the character from `raise` above a place `aside` from it to `drop` below.
-  std::optional<Hit> lower(Vec2 aside, float raise, float drop) const {
-    return crowd.world.cast_shape({piece.transformed({aside + raise * walker.up}), -(raise + drop) * walker.up},
-                                  filter);
+  std::optional<Find> lower(Vec2 aside, float raise, float drop) const {
+    return cast(piece.transformed({aside + raise * walker.up}), -(raise + drop) * walker.up);
   }
 
   /// Likewise from step height, or from less under a low ceiling.
   std::optional<Landing> lower_from_above(Vec2 aside, float drop) const {
     for (const float share : {1.f, 0.6f, 0.3f}) {
       const float raise = share * walker.tuning.step_height + 2 * slop;
-      const std::optional<Hit> hit = lower(aside, raise, drop);
+      const std::optional<Find> hit = lower(aside, raise, drop);
       if (!hit) break;
       if (!hit->started_inside) return Landing{*hit, aside + (raise - hit->fraction * (raise + drop)) * walker.up};
     }
@@ -45,7 +70,7 @@ struct Probe {
     const float height = 2 * slop;
     const Vec2 above = hit.point + height * walker.up;
     const float run = height / std::max(walker.tuning.max_rise(), 0.1f);
-    return !crowd.world.cast_ray_any({above - slop * inwards, above + run * inwards}, filter);
+    return !cast({{above - slop * inwards}}, (slop + run) * inwards);
   }
 
   /// Whether it is running off an edge with no ground within a step below. It should then fly off level.
@@ -56,7 +81,7 @@ struct Probe {
     const float out = glm::dot((bounds.lower + bounds.upper) / 2.f - hit.point, walker.right);
     const Vec2 start = hit.point + out * walker.right + 2 * slop * walker.up;
     const float depth = std::max(walker.tuning.step_height, glm::abs(out) * walker.tuning.max_rise()) + 4 * slop;
-    const std::optional<Hit> below = crowd.world.cast_ray({start, start - depth * walker.up}, filter);
+    const std::optional<Find> below = cast({{start}}, -depth * walker.up);
     return !below || !walker.is_walkable(below->normal);
   }
 
@@ -70,17 +95,18 @@ struct Probe {
 
   /// Moves it there if it is ground, and turns its velocity along that ground.
   bool settle(const Landing& landing, bool keeps_pace) const {
-    const Hit& hit = landing.hit;
+    const Find& hit = landing.hit;
     const bool is_steep = !walker.is_walkable(hit.normal);
     if (is_steep && (!is_edge(hit) || !is_within_step(hit))) return false;
     const Body body = crowd.world.body(walker.id);
     Ground ground{.body = hit.body,
                   .shape = hit.shape,
+                  .image = hit.image,
                   .normal = is_steep ? walker.up : hit.normal,
                   .point = hit.point,
                   .belt = hit.shape == before.shape ? before.belt : 0,
                   .edge = is_steep ? hit.normal : Vec2{0, 0}};
-    ground.velocity = crowd.velocity_of(ground);
+    ground.velocity = crowd.velocity_of(walker, ground);
     const Vec2 relative = body.velocity() - ground.velocity;
     // A landing that bounced is left to bounce.
     if (before.normal == Vec2{0, 0} && glm::dot(relative, ground.normal) > crowd.launch_speed()) return false;
@@ -108,7 +134,7 @@ bool Crowd::keep_to_ground(Walker& walker, const Ground& before, float drop) {
   if (before.edge != Vec2{0, 0}) {
     // It has walked level into the edge that it is on.
     landing = probe.lower_from_above({0, 0}, drop);
-  } else if (const std::optional<Hit> hit = probe.lower({0, 0}, 0, drop); hit && !hit->started_inside) {
+  } else if (const std::optional<Find> hit = probe.lower({0, 0}, 0, drop); hit && !hit->started_inside) {
     landing = {*hit, -hit->fraction * drop * walker.up};
   }
   if (!landing || (glm::dot(landing->shift, walker.up) < -world.slop() && probe.is_over_cliff(landing->hit)))

@@ -11,16 +11,17 @@ struct Footfall {
   Contact& contact;
   Walker& walker;
   bool is_a;
+  Rotation turn;  ///< From the contact to the character, which differ for its image in a portal.
 
   ShapeId other_shape() const { return is_a ? contact.shape_b() : contact.shape_a(); }
   /// Out of the other shape.
-  Vec2 normal() const { return is_a ? -contact.normal() : contact.normal(); }
+  Vec2 normal() const { return turn * (is_a ? -contact.normal() : contact.normal()); }
 
   /// Makes the contact push along `wanted` instead, and close at the same moment.
   void redirect(Vec2 wanted) const {
     Manifold manifold = contact.manifold();
     const float alignment = std::max(glm::dot(normal(), wanted), 0.2f);
-    manifold.normal = is_a ? -wanted : wanted;
+    manifold.normal = turn.inverse() * (is_a ? -wanted : wanted);
     for (ManifoldPoint& point : manifold.points) point.separation /= alignment;
     contact.set_manifold(manifold);
   }
@@ -34,7 +35,16 @@ struct Footfall {
     if (walker.ground) return facing * walker.input < 0 || (facing * walker.pace < 0 && closing(out) > 0);
     return closing(out) > 0 && closing(walker.up) < 0;
   }
-  float closing(Vec2 out) const { return glm::dot(contact.relative_velocity(), is_a ? out : -out); }
+  float closing(Vec2 out) const { return glm::dot(turn * contact.relative_velocity(), is_a ? out : -out); }
+
+  /// Running under a ceiling that comes down to meet the floor would wedge it and spit it out, so that is a wall too.
+  bool is_wedging(const World& world, Vec2 out) const {
+    if (!walker.ground || glm::dot(out, walker.up) > -1e-3f) return false;
+    const float facing = glm::dot(out, walker.rightwards(walker.ground.normal));
+    const bool is_heading_in = facing * walker.input < 0 || (facing * walker.pace < 0 && closing(out) > 0);
+    return glm::abs(facing) > 0.02f && is_heading_in &&
+           world.body(is_a ? contact.body_b() : contact.body_a()).type() == BodyType::static_;
+  }
 
   /// Notes how far the feet can travel on this face, which saves a cast after the step.
   void note_foothold(Vec2 out, float slop, bool is_face) const {
@@ -45,13 +55,14 @@ struct Footfall {
     const Convex ground = is_a ? contact.piece_b() : contact.piece_a();
     const Manifold manifold = contact.manifold();
     const Vec2 origin = manifold.points[0].position;
+    const Vec2 face = turn.inverse() * out;
     float top = -unlimited;
-    for (const Vec2 point : ground.corners()) top = std::max(top, glm::dot(point - origin, out));
+    for (const Vec2 point : ground.corners()) top = std::max(top, glm::dot(point - origin, face));
     for (const Vec2 point : ground.corners()) {
-      if (glm::dot(point - origin, out) < top - slop / 5) continue;
+      if (glm::dot(point - origin, face) < top - slop / 5) continue;
       for (const ManifoldPoint& foot : manifold.used()) {
         if (foot.separation > manifold.separation() + slop / 5) continue;
-        const float travel = glm::dot(point - foot.position, along(out));
+        const float travel = glm::dot(point - foot.position, along(face));
         foothold.least = std::min(foothold.least, travel);
         foothold.most = std::max(foothold.most, travel);
       }
@@ -74,23 +85,22 @@ struct Footfall {
 };
 
 // Returns whether the contact is ground to this character.
-bool tread(World& world, const Footfall& step, BodyId body) {
+bool tread(const World& world, const Footfall& step) {
   Walker& walker = step.walker;
   Vec2 out = step.normal();
-  if (body != walker.id) {
-    // An image has ground where the character has, whichever way the portal turns it.
-    walker.image = body;
-    out = Rotation::of(world.body(walker.id).angle() - world.body(body).angle()) * out;
-    if (!walker.is_walkable(out)) return false;
-    step.note_foothold(out, world.slop(), false);
-  } else if (glm::dot(out, walker.ground.edge) > 0.95f && step.other_shape() == walker.ground.shape) {
+  if (glm::dot(out, walker.ground.edge) > 0.95f && step.other_shape() == walker.ground.shape) {
     out = walker.up;
     step.redirect(out);
     step.note_foothold(out, world.slop(), false);
   } else if (walker.is_walkable(out)) {
     step.note_foothold(out, world.slop(), true);
   } else {
-    if (step.is_ramming(out)) step.redirect(glm::dot(out, walker.right) > 0 ? walker.right : -walker.right);
+    if (step.is_ramming(out)) {
+      step.redirect(glm::dot(out, walker.right) > 0 ? walker.right : -walker.right);
+    } else if (step.is_wedging(world, out)) {
+      const Vec2 forward = walker.rightwards(walker.ground.normal);
+      step.redirect(glm::dot(out, forward) > 0 ? forward : -forward);
+    }
     return false;
   }
   step.drive(out);
@@ -108,7 +118,12 @@ void Crowd::edit(Contact& contact) {
     Walker* walker = walkers.find(world.body(body).source());
     if (!walker) continue;
     has_character = true;
-    has_ground = has_ground || tread(world, {contact, *walker, is_a}, body);
+    Rotation turn;
+    if (body != walker->id) {
+      walker->image = body;
+      turn = to_image(*walker, body).rotation.inverse();
+    }
+    has_ground = has_ground || tread(world, {contact, *walker, is_a, turn});
   }
   if (has_character && !has_ground) contact.set_friction(0);
 }

@@ -58,7 +58,7 @@ void Crowd::straighten(Walker& walker, float dt) {
   std::optional<Vec2> shift = Vec2{0, 0};
   if (glm::abs(rest) > 1e-3f) {
     if (walker.ground || glm::length(body.velocity()) < 2 * launch_speed()) {
-      shift = way_out(*this, walker, piece.transformed(turned_by(tilt)), 4);
+      shift = way_out(*this, walker, piece.transformed(turned_by(tilt)), 16);
     } else {
       // In flight it waits for room to turn all the way, or it would catch on the rims of the mouth that it is leaving.
       const float radius = glm::distance(piece.points[0], middle) + piece.radius;

@@ -20,16 +20,18 @@ struct Senses {
   bool met_ground = false;  ///< It touched walkable ground, but may have left it since.
   bool blocked = false;     ///< A wall stood in the way of its input.
 
-  /// Contacts were found at the start of the step, so work out which still touch. `turn` maps them to the character.
-  void read(BodyId body, Rotation turn) {
+  /// Contacts were found at the start of the step, so work out which still touch. `back` maps them to the character.
+  void read(BodyId body, const Transform& back) {
+    const Rotation turn = back.rotation;
     const World& world = crowd.world;
     world.body(body).contacts(crowd.touches);
-    for (const Touch& touch : crowd.touches) {
+    for (Touch& touch : crowd.touches) {
       if (touch.manifold.count == 0 || !world.contains(touch.body_b)) continue;
       const Vec2 out = turn * -touch.manifold.normal;
       const Vec2 point = touch.manifold.points[0].position;
       Vec2 theirs = world.body(touch.body_b).velocity_at(point);
       if (body != walker.id) theirs = velocity + turn * (theirs - world.body(body).velocity());
+      touch.manifold.points[0].position = back * point;
       const Vec2 travel = move - dt * theirs;
       const bool is_near = touch.manifold.separation() + glm::dot(travel, out) <= 2 * world.slop();
       if (walker.is_walkable(out)) {
@@ -52,7 +54,7 @@ struct Senses {
     loaded += touch.impulse > 0 ? 1 : 0;
     if (touch.impulse <= best_load) return;
     const float run = glm::dot(travel, along(out));
-    const float slack = body == walker.id ? crowd.world.slop() / 5 : unlimited;
+    const float slack = crowd.world.slop() / 5;
     for (const Foothold& foothold : std::span(walker.footholds).first(walker.foothold_count)) {
       if (foothold.shape != touch.shape_b || glm::dot(foothold.normal, out) < 0.9999f) continue;
       if (run < foothold.least - slack || run > foothold.most + slack) continue;
@@ -60,8 +62,9 @@ struct Senses {
       const Vec2 point = touch.manifold.points[0].position + move;
       walker.ground = {.body = touch.body_b,
                        .shape = touch.shape_b,
+                       .image = body == walker.id ? BodyId{} : body,
                        .normal = out,
-                       .point = body == walker.id ? point : crowd.world.body(walker.id).center(),
+                       .point = point,
                        .velocity = theirs + foothold.belt * along(out),
                        .belt = foothold.belt};
       return;
@@ -89,8 +92,9 @@ struct Senses {
 // Finds the ground by casting, where the contacts cannot tell.
 void follow_ground(Crowd& crowd, Walker& walker, const Senses& senses, const Ground& before) {
   const float slop = crowd.world.slop();
-  const Vec2 relative = senses.velocity - crowd.velocity_of(before);
-  const Vec2 travel = senses.move - senses.dt * crowd.velocity_of(before);
+  const Vec2 ground_velocity = crowd.velocity_of(walker, before);
+  const Vec2 relative = senses.velocity - ground_velocity;
+  const Vec2 travel = senses.move - senses.dt * ground_velocity;
   const float run = glm::abs(glm::dot(travel, walker.right));
   if (before && senses.blocked && walker.step_wait <= 0) {
     const float lost = glm::abs(walker.pace) * senses.dt - run;
@@ -152,14 +156,15 @@ void Crowd::sense(Walker& walker, float dt) {
     walker.rising = 0;
     walker.since_ground = walker.since_wall = unlimited;
   } else if (crossed) {
-    if (before) keep_to_ground(walker, {.normal = before.normal}, walker.tuning.step_height + 2 * world.slop());
+    if (before)
+      keep_to_ground(walker, {.normal = before.normal, .edge = before.edge},
+                     walker.tuning.step_height + 2 * world.slop());
   } else {
     Senses senses{*this, walker, dt, velocity, pose.position - (walker.stepping ? walker.start : previous).position};
     senses.read(walker.id, {});
     if (walker.jumped) walker.ground = {};
     if (!walker.ground) senses.stand_if_wedged();
-    if (world.contains(walker.image))
-      senses.read(walker.image, Rotation::of(pose.angle - world.body(walker.image).angle()));
+    if (world.contains(walker.image)) senses.read(walker.image, to_image(walker, walker.image).inverse());
     if (walker.ground.contacts != 0) walker.ground.contacts = std::max(senses.loaded, 1U);
     if (walker.ground.shape == before.shape && walker.ground.normal == walker.up) walker.ground.edge = before.edge;
     if (!senses.blocked) walker.step_wait = 0;

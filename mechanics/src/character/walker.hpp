@@ -36,6 +36,7 @@ struct Tuning {
 struct Ground {
   BodyId body{};  ///< Null in the air.
   ShapeId shape{};
+  BodyId image{};  ///< The character's image, if that is what stands there. The vectors are still in its own frame.
   Vec2 normal{0, 0};
   Vec2 point{0, 0};
   Vec2 velocity{0, 0};  ///< Of its surface.
@@ -144,7 +145,11 @@ struct Crowd {
   bool step_up(Walker& walker, const Ground& before, float forward);
 
   /// The velocity of a ground's surface now, or the last one known if its body has gone.
-  Vec2 velocity_of(const Ground& ground) const;
+  Vec2 velocity_of(const Walker& walker, const Ground& ground) const;
+  /// The map from a character to its image.
+  Transform to_image(const Walker& walker, BodyId image) const {
+    return world.body(image).transform() * world.body(walker.id).transform().inverse();
+  }
   /// Faster than this away from its ground, a character has been thrown.
   float launch_speed() const { return 0.5f * meter; }
 

@@ -124,11 +124,12 @@ struct Trimmer {
   float dt;
 
   Vec2 relative_move() const {
+    // A wheel comes at an edge with the speed of its hub, although its tread is at rest.
     const Vec2 point = manifold.points[0].position;
-    return dt * (mover.body.velocity_at(point) - obstacle.body.velocity_at(point));
+    return dt *
+           (mover.body.velocity_at(point - mover.piece.radius * manifold.normal) - obstacle.body.velocity_at(point));
   }
   Approach approach() const { return {mover.piece, -manifold.normal, relative_move()}; }
-  
 
   bool goes_through(const Gate& gate, const ManifoldPoint& point) const {
     return reaches_through(gate.aperture, mover.piece, point.position);
@@ -146,9 +147,7 @@ struct Trimmer {
       manifold.count = 0;
       return;
     }
-    const auto is_behind = [&](const ManifoldPoint& point) {
-      return aperture.depth(point.position) < -aperture.lip();
-    };
+    const auto is_behind = [&](const ManifoldPoint& point) { return aperture.depth(point.position) < -aperture.lip(); };
     std::optional<Convex> part;
     if (std::ranges::any_of(manifold.used(), is_behind) || manifold.separation() < -aperture.lip()) {
       part = aperture.front_part(obstacle.piece);
@@ -227,8 +226,8 @@ bool is_solid(const Network& network, const Side& mover, const Side& obstacle, V
     if (presence == Presence::present) {
       solid = solid && !(behind && through);
     } else {
-      solid = solid && (!behind || meets_in_front_too(aperture, mover.piece, obstacle.piece)) && (presence == Presence::straddling || through) &&
-              !approach.grazes_end_of(aperture, obstacle.piece);
+      solid = solid && (!behind || meets_in_front_too(aperture, mover.piece, obstacle.piece)) &&
+              (presence == Presence::straddling || through) && !approach.grazes_end_of(aperture, obstacle.piece);
     }
   });
   return solid;

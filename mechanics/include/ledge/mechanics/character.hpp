@@ -77,6 +77,8 @@ class Characters final : public Module {
   CharacterState state(BodyId body) const;
 
   std::string_view name() const override { return "characters"; }
+  /// Farthest from the solver: it should see contacts as other modules leave them.
+  int priority() const override { return -100; }
   void before_step(float dt) override;
   void pre_solve(Contact& contact) override;
   void after_step(float dt) override;
