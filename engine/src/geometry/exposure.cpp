@@ -176,4 +176,13 @@ std::optional<Exposure> exposure_of(const Convex& piece, std::span<const Convex>
   return arcs.exposure();
 }
 
+u32 edges_level_with(const Convex& piece, const Convex& neighbour, float tolerance) {
+  u32 edges = 0;
+  for (int i = 0; i < piece.count; ++i) {
+    const Vec2 normal = outward_normal(piece, i);
+    if (std::abs(neighbour.reach(normal) - piece.reach(normal)) <= tolerance) edges |= 1u << i;
+  }
+  return edges;
+}
+
 }  // namespace ledge

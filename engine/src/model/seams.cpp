@@ -35,21 +35,28 @@ std::optional<Exposure> work_out_exposure(const Model& model, u32 piece) {
   std::pmr::monotonic_buffer_resource arena(buffer.data(), buffer.size(), model.pieces.memory);
   std::pmr::vector<Convex> neighbours(&arena);
   neighbours.reserve(usual_neighbours);
+  u32 brinks = 0;
 
   const u32 body = model.pieces.info[piece].body;
   const Transform frame = model.bodies.motion[body].transform();
   for_each_neighbour(model, piece, [&](u32 other) {
     Convex neighbour = model.pieces.in_body(other);
-    if (neighbour.count == 1 || neighbour.radius != own.radius) return;
-    if (!can_hide(model.shape_of(other), model.shape_of(piece))) return;
+    const bool hides = neighbour.radius == own.radius && can_hide(model.shape_of(other), model.shape_of(piece));
+    const bool bridges = model.shape_of(other).hooks != 0 && model.shape_of(piece).hooks == 0;
+    if (neighbour.count == 1 || !(hides || bridges)) return;
     if (const u32 theirs = model.pieces.info[other].body; theirs != body) {
       const Transform place = model.bodies.motion[theirs].transform();
       const Rotation undo = frame.rotation.inverse();
       neighbour = neighbour.transformed({undo * (place.position - frame.position), undo * place.rotation});
     }
-    neighbours.push_back(neighbour);
+    if (hides) neighbours.push_back(neighbour);
+    if (bridges) brinks |= edges_level_with(own, neighbour, tolerance_of(model));
   });
-  return exposure_of(own, neighbours, tolerance_of(model));
+  std::optional<Exposure> exposure = exposure_of(own, neighbours, tolerance_of(model));
+  if (brinks == 0) return exposure;
+  if (!exposure) exposure = Exposure::whole();
+  exposure->brinks = brinks;
+  return exposure;
 }
 
 void forget_exposure(Model& model, u32 piece) {

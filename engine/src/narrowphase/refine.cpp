@@ -28,6 +28,7 @@ class Refiner {
   }
 
   bool run(const Hooks& hooks, bool closing) {
+    if (skims_a_brink(0) || skims_a_brink(1)) return false;
     u32 ghost = side_on_a_join();
     if (ghost == none && !closing) return true;
     sweeps_ = {predicted(0), predicted(1)};
@@ -86,6 +87,23 @@ class Refiner {
       if (exposures_[side] != nullptr && !seams(side).admits(outward(side), manifold_)) return side;
     }
     return none;
+  }
+
+  // Whether the other piece is coming at this one's corner, level with an edge that a hooked neighbour continues.
+  bool skims_a_brink(u32 side) const {
+    if (exposures_[side] == nullptr || exposures_[side]->brinks == 0) return false;
+    const Vec2 move = model_.settings.time_step * (motion(1 - side).speed.velocity - motion(side).speed.velocity);
+    const Convex piece = model_.pieces.in_world(pair_.piece(side), origin_);
+    const Convex other = model_.pieces.in_world(pair_.piece(1 - side), origin_);
+    for (int edge = 0; edge < piece.count; ++edge) {
+      if ((exposures_[side]->brinks >> edge & 1) == 0) continue;
+      const Vec2 up = outward_normal(piece, edge);
+      const float lean = cross(up, outward(side));
+      const float gap = -other.reach(-up) - piece.reach(up);
+      const bool incoming = std::abs(lean) > 0.002f && lean * cross(up, move) < 0;
+      if (incoming && gap > -slop_ && gap + glm::dot(move, up) > -2 * slop_) return true;
+    }
+    return false;
   }
 
   std::optional<Seams::Way> way_out(u32 side) const {
