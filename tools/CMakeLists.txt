@@ -21,6 +21,10 @@ set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BO
 add_custom_target(ledge_programs)
 add_dependencies(ledge_programs ledge)
 add_subdirectory(testbed)
+if(TARGET ledge-play)
+  add_subdirectory(examples/sdl_game)
+  ledge_target(sdl_game)
+endif()
 
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/examples/recipes/CMakeLists.txt)
   add_subdirectory(examples/recipes)

@@ -17,9 +17,7 @@ double seconds_run(const Scene& scene) {
   return static_cast<double>(scene.world().step_count()) * scene.info().time_step;
 }
 
-void write_bodies(std::ostream& out, const Scene& scene) {
-  std::vector<BodyId> bodies;
-  scene.bodies(bodies);
+void write_bodies(std::ostream& out, const Scene& scene, std::vector<BodyId> bodies) {
   std::erase_if(
       bodies, [&](BodyId id) { return scene.name(id).empty() || scene.world().body(id).type() == BodyType::static_; });
   if (bodies.empty()) return;
@@ -75,8 +73,10 @@ void Summary::write(std::ostream& out, const Scene& scene, const Measures& measu
   const Stats stats = world.stats();
   out << std::fixed << std::setprecision(2);
   if (!scene.info().title.empty()) out << printable(scene.info().title) << '\n';
-  out << "Ran " << measures.steps << " steps, to " << seconds_run(scene) << " s. Bodies: " << stats.bodies << " ("
-      << stats.awake_bodies << " awake). Shapes: " << stats.shapes << ". Joints: " << stats.joints << ".\n";
+  std::vector<BodyId> bodies;
+  scene.bodies(bodies);
+  out << "Ran " << measures.steps << " steps, to " << seconds_run(scene) << " s. Bodies: " << bodies.size() << " ("
+      << stats.awake_bodies << " awake). Joints: " << stats.joints << ".\n";
 
   if (!lines_.empty()) out << "\nWhat happened\n";
   for (const Line& line : lines_) {
@@ -85,7 +85,7 @@ void Summary::write(std::ostream& out, const Scene& scene, const Measures& measu
     out << '\n';
   }
   if (left_out_ > 0) out << "  and " << left_out_ << " more; --trace records them all\n";
-  write_bodies(out, scene);
+  write_bodies(out, scene, std::move(bodies));
 
   out << std::setprecision(3) << "\nA step took " << measures.per_step(measures.step_ms) << " ms, and at worst "
       << measures.worst_step_ms << " ms, with " << simd_names[static_cast<std::size_t>(world.simd())]

@@ -12,7 +12,9 @@ set(ledge_package_benchmark 1.7 benchmark::benchmark https://github.com/google/b
 # Downloads a package and adds it without its tests, tools and examples.
 function(ledge_download name target repository tag)
   message(STATUS "Ledge: ${name} is not installed; downloading ${tag} from ${repository}")
+  # These policies make the package's options obey the variables below.
   set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
+  set(CMAKE_POLICY_DEFAULT_CMP0126 NEW)
   set(CMAKE_POSITION_INDEPENDENT_CODE ON)
   foreach(option BUILD_SHARED_LIBS BUILD_TESTING GLM_BUILD_LIBRARY HWY_ENABLE_CONTRIB HWY_ENABLE_EXAMPLES
                  HWY_ENABLE_TESTS BENCHMARK_ENABLE_TESTING BENCHMARK_ENABLE_INSTALL BENCHMARK_ENABLE_WERROR)
@@ -28,10 +30,8 @@ function(ledge_download name target repository tag)
   endif()
   # As with an installed package, its headers raise no warnings.
   get_target_property(real ${target} ALIASED_TARGET)
-  get_target_property(includes ${real} INTERFACE_INCLUDE_DIRECTORIES)
-  if(includes)
-    set_property(TARGET ${real} PROPERTY INTERFACE_SYSTEM_INCLUDE_DIRECTORIES ${includes})
-  endif()
+  set_property(TARGET ${real} PROPERTY INTERFACE_SYSTEM_INCLUDE_DIRECTORIES
+               $<TARGET_PROPERTY:${real},INTERFACE_INCLUDE_DIRECTORIES>)
 endfunction()
 
 # Makes the targets of one of the packages above available in this directory.

@@ -27,9 +27,9 @@ Color color_of(const Scene& scene, ShapeId shape) {
   const ConstShape source = world.shape(world.shape(shape).source());
   const ConstBody body = world.body(source.body());
   if (source.is_sensor()) return 0xffe27a;
-  if (world.find<OneWays>()->contains(source.id())) return 0x7fd68a;
-  if (body.type() == BodyType::static_) return 0x56628c;
   if (body.type() == BodyType::kinematic) return 0x4fd1c5;
+  if (world.find<OneWays>()->contains(source.id())) return 0xb9a2ff;
+  if (body.type() == BodyType::static_) return 0x56628c;
   if (world.find<Characters>()->contains(body.id())) return 0xff6b81;
   constexpr std::array<Color, 7> loose{0xf2b866, 0xe8896b, 0xf5d98b, 0x8fb8f0, 0xc79bf2, 0xeda3b8, 0xa5d6c0};
   return loose[body.id().index % loose.size()];

@@ -17,11 +17,11 @@ struct Camera {
   Vec2 to_world(Vec2 pixel) const { return center + (pixel - window / 2.f) / axes(); }
   Aabb view() const { return {center - window / (2 * scale), center + window / (2 * scale)}; }
 
-  /// Fits a box into the window, apart from `margin` pixels on its right.
+  /// Fits a box into the window, apart from `margin` pixels on its left.
   void show(const Aabb& box, float margin) {
     const Vec2 fit = Vec2(std::max(window.x - margin, 1.f), window.y) / (box.upper - box.lower);
     scale = std::min(fit.x, fit.y);
-    center = (box.lower + box.upper) / 2.f + Vec2(margin / (2 * scale), 0);
+    center = (box.lower + box.upper) / 2.f - Vec2(margin / (2 * scale), 0);
   }
 
   /// Zooms about a pixel, which keeps showing the same point.

@@ -50,7 +50,7 @@ void Controls::step() {
 
 void Controls::follow(float seconds) {
   if (!following_ || !player()) return;
-  const Vec2 target = session_.pose(player()).position + Vec2(show_panel ? panel_width / 2 / camera.scale : 0, 0);
+  const Vec2 target = session_.pose(player()).position;
   // The player moves freely within a small box around the middle of the window.
   const Vec2 slack = camera.window / (16 * camera.scale);
   const Vec2 wanted = glm::clamp(camera.center, target - slack, target + slack);

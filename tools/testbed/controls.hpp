@@ -11,7 +11,7 @@
 
 namespace ledge::testbed {
 
-/// The width of the panel on the window's right, in pixels.
+/// The width of the panel on the window's left, in pixels.
 inline constexpr float panel_width = 300;
 
 /// Events take effect in the order in which they came, so a paused session can be played a step at a time.

@@ -79,13 +79,14 @@ void play(const fs::path& wanted, int threads) {
     controls.camera.window = window.size();
     controls.advance(seconds);
 
+    window.set_title(title_of(session, controls));
     window.begin_frame(seconds);
     show_panel(session, controls, overlays, scenes);
     paint(session, controls.camera, overlays);
     window.end_frame();
-    window.set_title(title_of(session, controls));
     // Not every display holds a frame back until it is shown.
     std::this_thread::sleep_until(now + std::chrono::milliseconds(4));
+    if (session.paused) SDL_WaitEventTimeout(nullptr, /*timeout=*/250);
   }
 }
 

@@ -73,7 +73,7 @@ class Painter {
         overlays_(overlays),
         canvas_(camera),
         meter_(world_.units_per_meter()),
-        is_level_(!scene_.info().player.empty()) {
+        player_(scene_.body(scene_.info().player)) {
     std::vector<Passage> passages;
     world_.find<Portals>()->passages(passages);
     for (const Passage& passage : passages) {
@@ -84,7 +84,7 @@ class Painter {
 
   void paint() {
     const Aabb view = canvas_.camera().view().grown(meter_);
-    canvas_.sky(is_level_);
+    canvas_.sky(static_cast<bool>(player_));
     Visible visible;
     world_.draw(visible, {.view = view, .joints = false, .modules = false});
     const auto fixed = [](const Visible::Item& item) { return item.role == DrawRole::static_body; };
@@ -125,7 +125,9 @@ class Painter {
     Color color = tools::color_of(scene_, item.shape);
     if (item.role == DrawRole::sensor) return canvas_.fill(piece, ink(color, tools::sensor_opacity));
     if (item.role == DrawRole::static_body) return paint_scenery(piece, shape, color);
-    if (item.role == DrawRole::sleeping_body && overlays_.sleep) color = blend(color, colors::sky_bottom, 0.4f);
+    if (item.role == DrawRole::sleeping_body && overlays_.sleep && body.id() != player_) {
+      color = blend(color, colors::sky_bottom, 0.3f);
+    }
 
     const Aabb box = piece.bounds();
     const float pixels = std::min(box.upper.x - box.lower.x, box.upper.y - box.lower.y) * canvas_.camera().scale;
@@ -141,8 +143,28 @@ class Painter {
   void paint_scenery(const Convex& piece, ConstShape shape, Color color) {
     canvas_.fill(piece, ink(color), piece.count <= 2);
     const bool ground = shape.filter().mask != 0 && !world_.find<OneWays>()->contains(shape.id());
-    if (!is_level_ || !ground || piece.count <= 2 || piece.radius > 0 || canvas_.camera().scale * meter_ < 8) return;
+    if (!player_ || !ground || piece.count <= 2 || piece.radius > 0 || canvas_.camera().scale * meter_ < 8) return;
+    paint_pebbles(piece, color);
     for (int i = 0; i < piece.count; ++i) paint_turf(piece.points[i], piece.points[(i + 1) % piece.count]);
+  }
+
+  // Some cells of a grid over the world have a pebble, whose place and size come from a hash of the cell.
+  void paint_pebbles(const Convex& piece, Color color) {
+    const Aabb view = canvas_.camera().view();
+    const glm::ivec2 first(glm::floor(glm::max(piece.bounds().lower, view.lower) / meter_));
+    const glm::ivec2 last(glm::floor(glm::min(piece.bounds().upper, view.upper) / meter_));
+    for (int y = first.y; y <= last.y; ++y) {
+      for (int x = first.x; x <= last.x; ++x) {
+        const unsigned mixed = (static_cast<unsigned>(x) * 0x9E3779B1U ^ static_cast<unsigned>(y) * 0x85EBCA77U);
+        const unsigned hash = (mixed ^ mixed >> 15U) * 0xC2B2AE3DU;
+        const auto unit = [&](unsigned shift) { return static_cast<float>(hash >> shift & 15U) / 15; };
+        const Vec2 at = (Vec2(x, y) + 0.3f + 0.4f * Vec2(unit(16), unit(20))) * meter_;
+        const Vec2 half(0.14f * unit(24) * meter_ + 0.02f * meter_, 0);
+        if (unit(28) > 0.4f || !piece.contains(at - 0.25f * meter_) || !piece.contains(at + 0.25f * meter_)) continue;
+        const Color shade = blend(color, unit(12) > 0.6f ? colors::text : colors::sky_top, 0.13f);
+        canvas_.fill(Convex::of(Capsule{at - half, at + half, (0.05f + 0.06f * unit(8)) * meter_}), ink(shade));
+      }
+    }
   }
 
   // Marks the parts of an edge that face the sky.
@@ -217,7 +239,7 @@ class Painter {
   const Overlays& overlays_;
   Canvas canvas_;
   float meter_;
-  bool is_level_;
+  BodyId player_;  // With one, the scene is a level, and is dressed up.
   std::map<BodyId, std::vector<Mouth>> clips_;
   std::vector<ShapeId> cover_;
 };

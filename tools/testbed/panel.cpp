@@ -91,7 +91,7 @@ void show_help(const Controls& controls) {
 void show_banner(const Controls& controls, const char* id, float height, ImVec4 color, std::string_view text) {
   const Vec2 window = controls.camera.window;
   const float free_width = window.x - (controls.show_panel ? panel_width : 0);
-  ImGui::SetNextWindowPos({free_width / 2, height * window.y}, ImGuiCond_Always, {0.5f, 0.5f});
+  ImGui::SetNextWindowPos({window.x - free_width / 2, height * window.y}, ImGuiCond_Always, {0.5f, 0.5f});
   ImGui::Begin(id, nullptr,
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_AlwaysAutoResize);
   ImGui::PushStyleColor(ImGuiCol_Text, color);
@@ -115,7 +115,7 @@ void show_panel(Session& session, Controls& controls, Overlays& overlays,
 
   constexpr float margin = 8;
   const Vec2 window = controls.camera.window;
-  ImGui::SetNextWindowPos({window.x - panel_width, margin});
+  ImGui::SetNextWindowPos({margin, margin});
   ImGui::SetNextWindowSizeConstraints({panel_width - margin, 0}, {panel_width - margin, window.y - 2 * margin});
   ImGui::Begin("Ledge", nullptr, ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize);
   show_scenes(session, controls, scenes);

@@ -6,12 +6,14 @@
 namespace ledge::testbed {
 namespace {
 
-// A shot passes through one-way ledges, and through the short rims of portals.
+// A shot passes through one-way ledges, decoration that collides with nothing, and the short rims of portals.
 std::optional<Hit> wall_on(const World& world, const Ray& ray) {
   std::vector<Hit> hits;
   world.cast_ray_all(ray, hits, {.kinematics = false, .dynamics = false});
   const auto wall = std::ranges::find_if(hits, [&](const Hit& hit) {
-    return !world.find<OneWays>()->contains(hit.shape) && world.shape(hit.shape).kind() != ShapeKind::segment;
+    const ConstShape shape = world.shape(hit.shape);
+    return !world.find<OneWays>()->contains(hit.shape) && shape.filter().mask != 0 &&
+           shape.kind() != ShapeKind::segment;
   });
   return wall == hits.end() ? std::nullopt : std::optional(*wall);
 }
