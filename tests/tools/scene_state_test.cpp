@@ -1,0 +1,64 @@
+// A scene's names and script follow its world through rollback and files.
+#include "scene_fixture.hpp"
+
+namespace ledge::test {
+namespace {
+
+TEST_CASE("a scene can be rolled back across additions and removals") {
+  Scene scene = parsed(read_text(data_folder / "every_key.json"));
+  run_to(scene, 5);
+  const BodyId first_ghost = scene.body("ghost");
+  Snapshot snapshot;
+  scene.world().save(snapshot);
+  run_to(scene, 60);
+  const std::uint64_t hash = scene.world().hash();
+
+  scene.world().restore(snapshot);
+  CHECK(scene.body("ghost") == first_ghost);
+  CHECK(!scene.shape("knob"));
+  run_to(scene, 60);
+  CHECK(scene.world().hash() == hash);
+}
+
+TEST_CASE("a saved scene continues exactly, and does no action twice") {
+  const std::uint64_t step = GENERATE(0, 10, 20, 35);
+  Scene scene = parsed(read_text(data_folder / "every_key.json"));
+  run_to(scene, step);
+  REQUIRE(scene.run_script());
+  Scene copy = strict_scene();
+  REQUIRE(copy.resume(scene.save()).error == std::string());
+  run_to(scene, 60);
+  run_to(copy, 60);
+  CHECK(copy.world().hash() == scene.world().hash());
+  CHECK(copy.body("ghost") == scene.body("ghost"));
+}
+
+TEST_CASE("a saved scene that is cut short or damaged is refused") {
+  Scene scene = parsed(R"({"version": 1, "bodies": [{"name": "ball", "shapes": [{"circle": 1}]}]})");
+  const std::vector<std::byte> saved = scene.save();
+  run_to(scene, 3);
+  for (std::size_t size = 0; size < saved.size(); size += 1 + size / 16) CHECK(!scene.resume({saved.data(), size}));
+  std::vector<std::byte> damaged = saved;
+  damaged[damaged.size() - 20] ^= std::byte{1};
+  CHECK(!scene.resume(damaged));
+  CHECK(scene.world().step_count() == 3);
+}
+
+TEST_CASE("the script skips what the game has destroyed") {
+  Scene scene = parsed(R"({"version": 1, "bodies": [{"name": "a"}, {"name": "b"}],
+    "script": [{"step": 1, "body": "a", "impulse": [1, 0]}, {"step": 1, "remove": ["a", "b"]}]})");
+  scene.world().destroy(scene.body("a"));
+  run_to(scene, 2);
+  CHECK(!scene.body("b"));
+}
+
+TEST_CASE("the game's own errors go to its handler") {
+  int errors = 0;
+  Scene scene({.on_error = [&](const Error& /*error*/) { ++errors; }});
+  REQUIRE(scene.parse(R"({"version": 1, "bodies": []})"));
+  scene.world().destroy(BodyId{});
+  CHECK(errors == 1);
+}
+
+}  // namespace
+}  // namespace ledge::test
