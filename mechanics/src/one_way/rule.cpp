@@ -94,7 +94,8 @@ Rule::Footing Rule::footing(const Ledge& ledge, const Meeting& meeting) const {
   world_->body(meeting.visitor).contacts(touches_);
   Footing footing;
   for (const Touch& touch : touches_) {
-    if (-dot(touch.manifold.normal, meeting.normal) < like_normal) continue;
+    // Within a step the list also has new contacts, which nobody has judged yet. They have borne nothing.
+    if (touch.impulse <= 0 || -dot(touch.manifold.normal, meeting.normal) < like_normal) continue;
     footing.on_this_ledge = footing.on_this_ledge || touch.shape_b == ledge.id;
     footing.sinking = std::max(footing.sinking, -touch.manifold.separation());
   }

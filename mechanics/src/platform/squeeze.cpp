@@ -32,7 +32,7 @@ std::uint32_t Squeeze::add_row(const Row& row) {
 
 double Squeeze::value(const Row& row) const {
   return row.gap + dot(row.along_a, bodies_[row.a].move) + dot(row.along_b, bodies_[row.b].move) +
-         row.drive * std::min(free_share_, 1.0);
+         row.drive * share_;
 }
 
 // A displacement that presses on nothing meets no friction either.
@@ -48,7 +48,7 @@ void Squeeze::add_force(std::size_t index, double force) {
   loads_[index].force += force;
   bodies_[row.a].move += force * bodies_[row.a].yield * row.along_a;
   bodies_[row.b].move += force * bodies_[row.b].yield * row.along_b;
-  free_share_ += force * drive_yield_ * row.drive;
+  share_ += force * drive_yield_ * row.drive;
 }
 
 // Solves one row alone, and returns the length by which that moved it.
@@ -73,10 +73,12 @@ double Squeeze::relax(std::size_t index) {
 // Plain sweeps would need the square of a stack's height to feel its far end.
 float Squeeze::solve(float tolerance) {
   const auto count = static_cast<double>(bodies_.size() - 1);
-  free_share_ = 1 + drive_strength;
+  share_ = 1;
   loads_.assign(rows_.size(), {});
   if (guess_fits(0.1 * tolerance)) return 1;
 
+  // The drive starts far ahead, and the rows force it back. If they leave it beyond 1, its own move is safe.
+  share_ = 1 + drive_strength;
   drive_yield_ = 1 / (count * length_ * length_);
   for (Mover& body : bodies_) body.move = glm::dvec3(0);
   for (std::size_t i = 0; i < rows_.size(); ++i) {
@@ -92,7 +94,8 @@ float Squeeze::solve(float tolerance) {
     double largest = 0;
     for (std::size_t i = 0; i < rows_.size(); ++i) largest = std::max(largest, relax(i));
     for (std::size_t i = rows_.size(); i-- > 0;) largest = std::max(largest, relax(i));
-    if (largest * count < 0.1 * tolerance || sweep == sweeps) break;
+    const double margin = std::max(share_ - 1, 0.0) * length_;
+    if (largest * count < 0.3 * tolerance + 0.03 * margin || sweep == sweeps) break;
 
     double downhill = 0;
     for (const Load& load : loads_) downhill += (load.force - load.start) * (load.force - load.previous);
@@ -105,7 +108,7 @@ float Squeeze::solve(float tolerance) {
       load.start = load.force;
     }
   }
-  return static_cast<float>(std::clamp(free_share_, 0.0, 1.0));
+  return static_cast<float>(std::clamp(share_, 0.0, 1.0));
 }
 
 }  // namespace ledge::platform

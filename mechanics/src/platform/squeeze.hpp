@@ -77,7 +77,7 @@ class Squeeze {
   std::vector<Load> loads_;
   double length_ = 0;
   double drive_yield_ = 0;
-  double free_share_ = 0;  // Where the drive would be if nothing stopped it at 1.
+  double share_ = 0;  // Of the drive's move.
 };
 
 }  // namespace ledge::platform
