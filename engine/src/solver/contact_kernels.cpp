@@ -274,8 +274,11 @@ HWY_NOINLINE void bounce(const Cursor& at) {
   PointRow* points[] = {&batch.first, &batch.second};
   Mask hit[2];
   Lanes leaving[2];
+  const float slop = at.job.step.tuning.slop;
   for (u32 i = 0; i < (pairs ? 2u : 1u); ++i) {
-    const Mask arrived = (points[i]->gap < 2 * at.job.step.tuning.slop) | (points[i]->row.impulse > 0.f);
+    Mask arrived = (points[i]->gap < 2 * slop) | (points[i]->row.impulse > 0.f);
+    // A flat landing early in the step may have rocked one point clear by now.
+    if (pairs) arrived = arrived | (abs(batch.first.start_gap - batch.second.start_gap) < slop);
     hit[i] = (at.rare.rebound[i] >= 0.f) & (batch.total > 0.f) & arrived;
     leaving[i] = sqrt(max(at.rare.rebound[i] - at.rare.pull * points[i]->gap, 0.f));
   }
