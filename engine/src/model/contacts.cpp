@@ -22,7 +22,10 @@ void Contacts::move_to(u32 contact, Bucket to) {
 }
 
 void Contacts::give_color(Pair& pair) {
-  const u32 color = pair.has(Pair::image) ? split_color : std::countr_one(colors[pair.body_a] | colors[pair.body_b]);
+  // The last two are kept for level geometry: a split contact is too weak to hold up a body with a large load.
+  const u32 reserved = pair.has(Pair::fixed_a | Pair::fixed_b) ? 0 : u32{3} << (color_count - 2);
+  const u32 taken = colors[pair.body_a] | colors[pair.body_b] | reserved;
+  const u32 color = pair.has(Pair::image) ? split_color : std::countr_one(taken);
   const u32 bit = color < color_count ? u32{1} << color : 0;
   colors[pair.body_a] |= pair.has(Pair::fixed_a) ? 0 : bit;
   colors[pair.body_b] |= pair.has(Pair::fixed_b) ? 0 : bit;
