@@ -50,7 +50,7 @@ u32 add_body(Model& model, const BodyDef& def) {
   }
   BodyInfo& info = bodies.info[body];
   info = {.generation = model.next_generation(info.generation),
-          .flags = static_cast<u16>(BodyInfo::alive | lock_flags(def.locks)),
+          .flags = static_cast<u16>(BodyInfo::alive | lock_flags(def.locks) | (info.flags & BodyInfo::reshaped)),
           .type = def.type,
           .born = model.settings.step_count,
           .user_data = def.user_data};
@@ -119,7 +119,7 @@ void remove_body(Model& model, const Hooks& hooks, u32 body) {
   }
   bodies.awake_changed = bodies.awake_changed || info.is_awake();
   set_listed(bodies.info, bodies.awake, body, false);
-  info = {.generation = info.generation};
+  info = {.generation = info.generation, .flags = static_cast<u16>(info.flags & BodyInfo::reshaped)};
   bodies.info.give_back(body);
 }
 

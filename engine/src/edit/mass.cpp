@@ -59,7 +59,6 @@ void apply_mass(Model& model, u32 body) {
 
 void settle_reshaped(Model& model) {
   for (const u32 body : model.bodies.reshaped) {
-    if (!model.bodies.info[body].has(BodyInfo::reshaped)) continue;  // Destroyed since.
     model.bodies.info[body].set(BodyInfo::reshaped, false);
     measure_size(model, body);
     place_body(model, body);
