@@ -52,6 +52,7 @@ struct alignas(64) JointRecord {
   JointDrive angular;
   JointDrive linear;  // Along the axis or the rope. For the pinned kinds, its spring is the pin's.
   Anchors grounds;    // Of a pulley, in the world.
+  Record unused{};
 
   void forget_impulses() {
     state = {};

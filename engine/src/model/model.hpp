@@ -22,6 +22,7 @@ struct Settings {
   float time_step = 0;  // Seconds, of the last step.
   float substep = 0;    // Likewise: stored impulses act over this long.
   float top_speed = 0;
+  u32 unused = 0;
   u64 step_count = 0;
 };
 

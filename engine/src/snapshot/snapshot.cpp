@@ -34,7 +34,15 @@ struct Saver {
   template <class T>
   bool operator()(const Array<T>& array) const {
     out.write(array.size());
-    out.write_bytes(std::as_bytes(array.span()));
+    if constexpr (std::same_as<T, ContactHit> || std::same_as<T, JointBreak>) {
+      // These end in four bytes of padding, which hold whatever was on the stack.
+      for (const T& event : array) {
+        out.write_bytes(std::as_bytes(std::span(&event, 1)).first(sizeof event - sizeof(u32)));
+        out.write(u32{0});
+      }
+    } else {
+      out.write_bytes(std::as_bytes(array.span()));
+    }
     return true;
   }
   template <Plain T>
