@@ -54,6 +54,7 @@ WorldState::WorldState(const WorldDef& def)
     settings.min_substeps = static_cast<u32>(def.substeps);
   }
   call.need(is_thread_count(def.threads), "threads is not from 1 to limits::threads");
+  call.need(def.max_simd <= Simd::avx512, "max_simd is not a Simd");
   settings.sleep = def.sleep ? 1 : 0;
   settings.id_seed = def.id_seed != 0 ? def.id_seed : fresh_seed(this);
 }
