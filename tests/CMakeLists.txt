@@ -1,13 +1,19 @@
 ledge_dependency(Catch2)
+ledge_dependency(nlohmann_json)
+
+# The parts of the tests that need no Catch2, and are worth optimising.
+add_library(ledge_test_support STATIC support/churn.cpp support/ledger.cpp support/oracle.cpp)
+ledge_target(ledge_test_support)
+target_include_directories(ledge_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(ledge_test_support PUBLIC ledge::engine)
 
 # Tests spend their time in the library, so optimising them would only slow the build.
 add_compile_options(-O0)
 
 add_library(ledge_test_main STATIC support/main.cpp)
 ledge_target(ledge_test_main)
-target_include_directories(ledge_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(ledge_test_main PUBLIC LEDGE_TEST_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(ledge_test_main PUBLIC Catch2::Catch2 ledge::engine Threads::Threads)
+target_link_libraries(ledge_test_main PUBLIC Catch2::Catch2 ledge_test_support Threads::Threads)
 
 # Builds every source under `folder` into ledge_<folder>_tests, linked to the libraries that follow.
 # Each source is one CTest test.
@@ -28,7 +34,7 @@ function(ledge_test_folder folder)
   endforeach()
 endfunction()
 
-ledge_test_folder(engine)
+ledge_test_folder(engine nlohmann_json::nlohmann_json)
 ledge_test_folder(mechanics ledge::ledge)
 
 foreach(folder tools fuzz)

@@ -70,12 +70,16 @@ struct RecordedError {
 /// A base of `TestWorld`, so that it is ready before the world.
 struct ErrorLog {
   std::vector<RecordedError>* recording = nullptr;
+  bool may_blow_up = false;
 };
 
 /// A world whose errors fail the test, except within `errors_of`.
 class TestWorld : private ErrorLog, public World {
  public:
   explicit TestWorld(WorldDef def = {}) : World(reporting_to(*this, std::move(def))) {}
+
+  /// For worlds with random joints, some of which no solver could hold.
+  void allow_blow_ups() { may_blow_up = true; }
 
   /// The errors that `action` raises.
   template <class Action>
@@ -143,6 +147,7 @@ class TestWorld : private ErrorLog, public World {
  private:
   static WorldDef reporting_to(ErrorLog& log, WorldDef def) {
     def.on_error = [&log](const Error& error) {
+      if (log.may_blow_up && error.kind == ErrorKind::blown_up) return;
       if (log.recording == nullptr) {
         FAIL_CHECK("unexpected error from " << error.call << ": " << error.cause);
       } else {

@@ -7,6 +7,7 @@
 #include <initializer_list>
 #include <iterator>
 #include <random>
+#include <span>
 
 namespace ledge::test {
 
@@ -14,9 +15,19 @@ namespace ledge::test {
 class Random {
  public:
   explicit Random(std::uint64_t seed) : engine_(seed) {}
+  /// Lets a fuzzer choose: each draw takes two bytes of `choices`, for as long as they last.
+  explicit Random(std::span<const std::uint8_t> choices) : engine_(0), choices_(choices) {}
+
+  /// Whether any of the fuzzer's choices are left.
+  bool has_choices() const { return choices_.size() >= 2; }
 
   /// 64 random bits.
-  std::uint64_t bits() { return engine_(); }
+  std::uint64_t bits() {
+    if (!has_choices()) return engine_();
+    const std::uint64_t choice = choices_[0] + 256U * choices_[1];
+    choices_ = choices_.subspan(2);
+    return choice * 0x0001000100010001U;
+  }
   /// From `low` to `high`.
   float uniform(float low, float high) { return low + (high - low) * (static_cast<float>(bits() >> 40) * 0x1p-24f); }
   /// From `low` to `high`, both included.
@@ -69,6 +80,7 @@ class Random {
 
  private:
   std::mt19937_64 engine_;
+  std::span<const std::uint8_t> choices_;
 };
 
 }  // namespace ledge::test
