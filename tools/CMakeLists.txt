@@ -15,8 +15,6 @@ ledge_dependency(CLI11)
 add_executable(ledge cli/film.cpp cli/json_report.cpp cli/main.cpp cli/run.cpp cli/summary.cpp cli/svg.cpp)
 ledge_target(ledge)
 target_link_libraries(ledge PRIVATE ledge_tools_common nlohmann_json::nlohmann_json CLI11::CLI11)
-# Flags are parsed once, and optimising the parser takes longer than building the rest of the command.
-set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
 
 add_custom_target(ledge_programs)
 add_dependencies(ledge_programs ledge)
