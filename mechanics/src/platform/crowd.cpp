@@ -115,13 +115,16 @@ void Crowd::add_contacts(const Member& member) {
     if (!look_again(piece, closing, near)) return;
 
     const Vec2 normal = near.manifold.normal;
+    // Friction counts only the slip after the gap has closed.
     const float rate = dot(closing, normal);
+    const float least_gap = std::max(near.manifold.separation(), 0.f);
+    const float slip = rate > least_gap ? dot(closing, perp(normal)) * least_gap / rate : 0;
     const float friction =
         std::sqrt(world_->shape(shape).material().friction * world_->shape(near.shape).material().friction);
     for (const ManifoldPoint& point : near.manifold.used()) {
-      // A little play keeps a snug fit from locking itself. Friction counts only the slip after the gap has closed.
+      // A little play keeps a snug fit from locking itself.
       const float gap = std::max(point.separation, 0.f) + (near.body == trial_.platform ? 0 : 0.02f * slop);
-      const float slip = rate > gap ? dot(closing, perp(normal)) * gap / rate : 0;
+
       const Vec2 at = point.position - 0.5f * point.separation * normal;
       const std::uint32_t row = add_row(Squeeze::Kind::push, self, other, {at, at, normal}, gap);
       add_row(Squeeze::Kind::friction, self, other, {at, at, perp(normal)}, slip, friction);

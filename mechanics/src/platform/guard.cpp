@@ -59,7 +59,9 @@ bool Guard::is_clear(Platform& platform, const Plan& plan) {
       loaded = true;
       needed = needed.merged(way_of(bounds));
     }
-    const bool seen_all = encloses(box, needed) && std::ranges::none_of(bystanders_, [&](const Aabb& bounds) { return bounds.overlaps(needed); });
+    const bool seen_all = encloses(box, needed) && std::ranges::none_of(bystanders_, [&](const Aabb& bounds) {
+                            return bounds.overlaps(needed);
+                          });
     box = needed.grown(play);
     platform.lookout = {box.lower - plan.position, box.upper - plan.position};
     if (!loaded) return true;

@@ -63,6 +63,7 @@ class Squeeze {
   struct Load {
     double mass = 0;
     double force = 0;
+    double grip = 0;      // The most that a row of friction may carry.
     double start = 0;     // At the start of the sweep.
     double previous = 0;  // At the end of the sweep before.
   };
@@ -70,7 +71,9 @@ class Squeeze {
   double value(const Row& row) const;
   bool guess_fits(double tolerance) const;
   void add_force(std::size_t index, double force);
-  double relax(std::size_t index);
+  double relax(std::size_t index, bool regrip);
+  void prepare();
+  void descend(std::size_t sweeps, bool regrip, double still);
 
   std::vector<Mover> bodies_;
   std::vector<Row> rows_;
