@@ -223,7 +223,10 @@ bool is_solid(const Network& network, const Side& mover, const Side& obstacle, V
     const Presence presence = presence_of(aperture, stand, mover.piece);
     const bool behind = aperture.hides(obstacle.piece) || aperture.depth(point) < -aperture.lip();
     const bool through = reaches_through(aperture, mover.piece, point);
-    if (presence == Presence::present) {
+    if (stand.visit && stand_at(network, obstacle, stand.gate).visit) {
+      solid =
+          solid && (presence != Presence::absent || through);  // A fellow traveller is no wall, even behind the plane.
+    } else if (presence == Presence::present) {
       solid = solid && !(behind && through);
     } else {
       solid = solid && (!behind || meets_in_front_too(aperture, mover.piece, obstacle.piece)) &&
