@@ -29,8 +29,9 @@ class Level : public TestWorld {
   }
   /// A platform that is a box, and goes once from one point to another after half a second.
   BodyId add_lift(Vec2 size, Vec2 from, Vec2 to, float speed, OnCrush on_crush = OnCrush::halt) {
-    return add_platform(Box{.size = size},
-                        {.path = {from, to}, .speed = speed, .mode = PathMode::once, .delay = 0.5f, .on_crush = on_crush});
+    return add_platform(
+        Box{.size = size},
+        {.path = {from, to}, .speed = speed, .mode = PathMode::once, .delay = 0.5f, .on_crush = on_crush});
   }
   /// Makes every shape of a body one-way.
   BodyId one_way(BodyId id, const OneWayDef& def = {}) {
