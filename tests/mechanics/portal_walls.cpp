@@ -42,9 +42,10 @@ TEST_CASE("A body slides into one wall and out of another without a bump") {
     const float half = random.uniform(0.2f, 1);
     const float speed = random.uniform(1, random.pick({12.f, 40.f}));
     world.add_rooms(random.chance(), rise);
+    const Geometry shape = random.upright_shape(half);
+    const Locks locks{.rotation = random.chance() || std::holds_alternative<Capsule>(shape)};
     const BodyId slider =
-        world.add_body({.position = {-3, half}, .velocity = {speed, 0}, .locks = {.rotation = random.chance()}},
-                       random.upright_shape(half), {.friction = 0});
+        world.add_body({.position = {-3, half}, .velocity = {speed, 0}, .locks = locks}, shape, {.friction = 0});
     const int steps = steps_in(7 / speed);
     float bump = 0;
     world.run(steps, [&] {

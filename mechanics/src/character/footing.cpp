@@ -80,7 +80,7 @@ struct Probe {
     const Aabb bounds = piece.bounds();
     const float out = glm::dot((bounds.lower + bounds.upper) / 2.f - hit.point, walker.right);
     const Vec2 start = hit.point + out * walker.right + 2 * slop * walker.up;
-    const float depth = std::max(walker.tuning.step_height, glm::abs(out) * walker.tuning.max_rise()) + 4 * slop;
+    const float depth = walker.tuning.step_height + glm::abs(out) * walker.tuning.max_rise() + 4 * slop;
     const std::optional<Find> below = cast({{start}}, -depth * walker.up);
     return !below || !walker.is_walkable(below->normal);
   }
@@ -112,10 +112,8 @@ struct Probe {
     if (before.normal == Vec2{0, 0} && glm::dot(relative, ground.normal) > crowd.launch_speed()) return false;
 
     const Vec2 forward = walker.rightwards(ground.normal);
-    const bool has_turned = glm::dot(ground.normal, before.normal) < 0.9999f;
-    const bool moves = glm::length(landing.shift) > slop / 2;
-    if (moves) body.nudge({body.position() + landing.shift, body.angle()});
-    if (before && (moves || has_turned)) {
+    if (glm::length(landing.shift) > slop / 2) body.nudge({body.position() + landing.shift, body.angle()});
+    if (before) {
       float pace = glm::dot(relative, forward);
       const bool is_same_frame = glm::distance(ground.velocity, before.velocity) < crowd.launch_speed();
       if (keeps_pace && is_same_frame && (walker.pace - pace) * walker.input > 0) pace = walker.pace;
