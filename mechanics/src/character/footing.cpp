@@ -94,7 +94,7 @@ struct Probe {
   }
 
   /// Moves it there if it is ground, and turns its velocity along that ground.
-  bool settle(const Landing& landing, bool keeps_pace) const {
+  bool settle(const Landing& landing, bool is_walled) const {
     const Find& hit = landing.hit;
     const bool is_steep = !walker.is_walkable(hit.normal);
     if (is_steep && (!is_edge(hit) || !is_within_step(hit))) return false;
@@ -116,7 +116,12 @@ struct Probe {
     if (before) {
       float pace = glm::dot(relative, forward);
       const bool is_same_frame = glm::distance(ground.velocity, before.velocity) < crowd.launch_speed();
-      if (keeps_pace && is_same_frame && (walker.pace - pace) * walker.input > 0) pace = walker.pace;
+      if (is_walled) {
+        // Leave the speed across up as the wall made it.
+        pace = glm::dot(relative, walker.right) / glm::dot(forward, walker.right);
+      } else if (is_same_frame && (walker.pace - pace) * walker.input > 0) {
+        pace = walker.pace;
+      }
       body.set_velocity(ground.velocity + pace * forward);
     }
     walker.ground = ground;
@@ -137,7 +142,7 @@ bool Crowd::keep_to_ground(Walker& walker, const Ground& before, float drop) {
   }
   if (!landing || (glm::dot(landing->shift, walker.up) < -world.slop() && probe.is_over_cliff(landing->hit)))
     return false;
-  return probe.settle(*landing, !walker.wall_ahead());
+  return probe.settle(*landing, walker.walls[0] || walker.walls[1]);
 }
 
 bool Crowd::step_up(Walker& walker, const Ground& before, float forward) {
@@ -147,7 +152,7 @@ bool Crowd::step_up(Walker& walker, const Ground& before, float forward) {
   const Vec2 aside = glm::sign(walker.input) * std::min(forward, half_width) * walker.right;
   const std::optional<Landing> landing = probe.lower_from_above(aside, 0);
   if (!landing || glm::dot(landing->shift, walker.up) <= 0 || !probe.is_within_step(landing->hit)) return false;
-  if (!probe.settle(*landing, true)) return false;
+  if (!probe.settle(*landing, false)) return false;
   walker.walls = {};
   return true;
 }

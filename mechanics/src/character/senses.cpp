@@ -101,14 +101,19 @@ void follow_ground(Crowd& crowd, Walker& walker, const Senses& senses, const Gro
     if (crowd.step_up(walker, before, std::max(lost, 3 * slop))) return;
     walker.step_wait = step_retry_time;
   }
-  if (walker.ground) return;
-  // Something other than the ground has lifted it, such as a jet.
-  const bool took_off = !senses.met_ground && glm::dot(relative, before.normal) > crowd.launch_speed() / 50;
-  if (before && run > slop / 5 && !took_off) {
+  const bool has_run = before && (run > slop / 5 || senses.blocked);
+  const float lift_speed = crowd.launch_speed() / 25;
+  // Walking level on an edge takes it into that edge, and a bump or a wall on a slope tosses it up.
+  const bool is_astray = before.edge != Vec2{0, 0} ||
+                         glm::dot(senses.velocity - walker.ground.velocity, walker.ground.normal) > lift_speed;
+  if (walker.ground && !(has_run && is_astray)) return;
+  // Something other than a contact has lifted it, such as a jet.
+  const bool took_off = !senses.met_ground && !senses.blocked && glm::dot(relative, before.normal) > lift_speed;
+  if (has_run && !took_off) {
     const float descent = std::max(walker.tuning.step_height, run * walker.tuning.max_rise());
     crowd.keep_to_ground(walker, before, descent + std::max(glm::dot(travel, walker.up), 0.f) + 2 * slop);
-  } else if (senses.met_ground && !before) {
-    crowd.keep_to_ground(walker, before, 2 * slop);
+  } else if (senses.met_ground) {
+    crowd.keep_to_ground(walker, {}, 2 * slop);
   }
 }
 
