@@ -106,7 +106,12 @@ std::optional<Seams::Way> Seams::best_way_out(const Convex& piece, const Convex&
     for (const Exposure::Side& side : window.sides) {
       const Vec2 outward = body.rotation * side.normal;
       const float gap = -other.reach(-outward) - piece.reach(outward);
-      if ((!best || gap > best->gap) && admits(outward, where)) best = {outward, gap};
+      if (best && gap <= best->gap) continue;
+      // In an inside corner the points may be on the hidden end of a face that the other piece lies along.
+      const Vec2 tangent = -perp(outward);
+      const float start = glm::dot(body.position, tangent);
+      const bool lies_along = other.reach(tangent) - start > side.lower && -other.reach(-tangent) - start < side.upper;
+      if (lies_along || admits(outward, where)) best = {outward, gap};
     }
   }
   return best;
