@@ -133,11 +133,16 @@ struct Probe {
 
 bool Crowd::keep_to_ground(Walker& walker, const Ground& before, float drop) {
   const Probe probe{*this, walker, before};
+  const bool is_on_edge = before.edge != Vec2{0, 0};
+  std::optional<Find> hit = is_on_edge ? std::nullopt : probe.lower({0, 0}, 0, drop);
+  // A wall that it leans on, such as a crate that rocks a little, must not hide the floor.
+  if (hit && !hit->started_inside && glm::dot(hit->normal, walker.up) < 0.1f)
+    hit = probe.lower(2 * probe.slop * hit->normal, 0, drop);
   std::optional<Landing> landing;
-  if (before.edge != Vec2{0, 0}) {
-    // It has walked level into the edge that it is on.
+  if (is_on_edge || (hit && hit->started_inside)) {
+    // It has walked level into the edge that it is on, or sped up into a step.
     landing = probe.lower_from_above({0, 0}, drop);
-  } else if (const std::optional<Find> hit = probe.lower({0, 0}, 0, drop); hit && !hit->started_inside) {
+  } else if (hit) {
     landing = {*hit, -hit->fraction * drop * walker.up};
   }
   if (!landing || (glm::dot(landing->shift, walker.up) < -world.slop() && probe.is_over_cliff(landing->hit)))

@@ -19,6 +19,7 @@ struct Senses {
   std::uint32_t loaded = 0;
   bool met_ground = false;  ///< It touched walkable ground, but may have left it since.
   bool blocked = false;     ///< A wall stood in the way of its input.
+  bool bumped = false;      ///< It ran into a wall.
 
   /// Contacts were found at the start of the step, so work out which still touch. `back` maps them to the character.
   void read(BodyId body, const Transform& back) {
@@ -46,6 +47,7 @@ struct Senses {
         const float facing = glm::dot(out, walker.right);
         walker.walls[facing > 0 ? 0 : 1] = {out, theirs};
         blocked = blocked || (touch.impulse > 0 && facing * walker.input < 0);
+        bumped = bumped || (touch.impulse > 0 && facing * walker.pace < -crowd.launch_speed() / 10);
       }
     }
   }
@@ -101,14 +103,14 @@ void follow_ground(Crowd& crowd, Walker& walker, const Senses& senses, const Gro
     if (crowd.step_up(walker, before, std::max(lost, 3 * slop))) return;
     walker.step_wait = step_retry_time;
   }
-  const bool has_run = before && (run > slop / 5 || senses.blocked);
+  const bool has_run = before && (run > slop / 5 || senses.bumped);
   const float lift_speed = crowd.launch_speed() / 25;
   // Walking level on an edge takes it into that edge, and a bump or a wall on a slope tosses it up.
   const bool is_astray = before.edge != Vec2{0, 0} ||
                          glm::dot(senses.velocity - walker.ground.velocity, walker.ground.normal) > lift_speed;
   if (walker.ground && !(has_run && is_astray)) return;
   // Something other than a contact has lifted it, such as a jet.
-  const bool took_off = !senses.met_ground && !senses.blocked && glm::dot(relative, before.normal) > lift_speed;
+  const bool took_off = !senses.met_ground && !senses.bumped && glm::dot(relative, before.normal) > lift_speed;
   if (has_run && !took_off) {
     const float descent = std::max(walker.tuning.step_height, run * walker.tuning.max_rise());
     crowd.keep_to_ground(walker, before, descent + std::max(glm::dot(travel, walker.up), 0.f) + 2 * slop);

@@ -18,6 +18,7 @@ struct Side {
   Side(const Network& network, ShapeId shape_id, const Convex& shape_piece)
       : body(std::as_const(network.world).body(std::as_const(network.world).shape(shape_id).body())),
         piece(shape_piece),
+        solid(shape_piece),
         traveller(network.travellers.find(body.source())),
         rim(network.rims.find(shape_id)) {
     if (rim && !network.pairs.find(rim->gate.portal)) rim = nullptr;
@@ -25,6 +26,7 @@ struct Side {
 
   ConstBody body;
   const Convex& piece;
+  Convex solid;  ///< What is left of it in front of the mouths that the other side stands at.
   const Traveller* traveller;
   const Rim* rim;
 };
@@ -119,7 +121,7 @@ struct Approach {
 struct Trimmer {
   const Network& network;
   const Side& mover;
-  const Side& obstacle;
+  Side& obstacle;
   Manifold& manifold;
   float dt;
 
@@ -143,21 +145,25 @@ struct Trimmer {
 
   /// Leaves only the contact with what is in front of the plane.
   void cut_obstacle(const Aperture& aperture) const {
-    if (aperture.hides(obstacle.piece)) {
+    if (aperture.hides(obstacle.solid)) {
       manifold.count = 0;
       return;
     }
-    const auto is_behind = [&](const ManifoldPoint& point) { return aperture.depth(point.position) < -aperture.lip(); };
-    std::optional<Convex> part;
-    if (std::ranges::any_of(manifold.used(), is_behind) || manifold.separation() < -aperture.lip()) {
-      part = aperture.front_part(obstacle.piece);
-      if (part) {
-        manifold = collide(mover.piece, *part, aperture.skin() + glm::length(relative_move()));
-      } else {
+    if (aperture.back_of(obstacle.solid) < -aperture.slop) {
+      const auto is_behind = [&](const ManifoldPoint& point) {
+        return aperture.depth(point.position) < -aperture.lip();
+      };
+      const std::optional<Convex> part = aperture.front_part(obstacle.solid);
+      if (!part) {
         drop_points(is_behind);
+      } else {
+        obstacle.solid = *part;
+        if (std::ranges::any_of(manifold.used(), is_behind) || manifold.separation() < -aperture.lip()) {
+          manifold = collide(mover.solid, obstacle.solid, aperture.skin() + glm::length(relative_move()));
+        }
       }
     }
-    if (manifold.count > 0 && approach().grazes_end_of(aperture, part ? *part : obstacle.piece)) manifold.count = 0;
+    if (manifold.count > 0 && approach().grazes_end_of(aperture, obstacle.solid)) manifold.count = 0;
   }
 
   /// Two travellers in one portal meet twice, once at each mouth. One whole contact does for both.
@@ -245,8 +251,8 @@ void Portals::pre_solve(Contact& contact) {
   if (!contact.is_enabled()) return;
   const Convex piece_a = contact.piece_a();
   const Convex piece_b = contact.piece_b();
-  const portal::Side a(*state_, contact.shape_a(), piece_a);
-  const portal::Side b(*state_, contact.shape_b(), piece_b);
+  portal::Side a(*state_, contact.shape_a(), piece_a);
+  portal::Side b(*state_, contact.shape_b(), piece_b);
   const Manifold original = contact.manifold();
   Manifold manifold = original;
   const float dt = state_->world.time_step();
