@@ -337,6 +337,19 @@ TEST_CASE("Closing, moving or removing a portal leaves a body whole, on the side
   CHECK(world.body(crate).position() == near({has_crossed ? 51 : -1, 0.5f}, 0.01));
 }
 
+TEST_CASE("A hook that hangs over a rim beyond a doorway is lifted out of the floor when it closes") {
+  PortalWorld world;
+  world.add_floor();
+  world.add_static({0.5f, 3}, Box{.size = {1, 6}});
+  const PortalId door = world.portals.add({.a = {{0, 1.5f}, pi}, .b = {{50, 11.5f}, 0}, .width = 3});
+  const BodyId hook =
+      world.add_body({}, Polygon{{{-3, 0}, {0.2f, 0}, {0.2f, -0.7f}, {0.5f, -0.7f}, {0.5f, 0.3f}, {-3, 0.3f}}});
+  world.run(60);
+  CHECK(world.body(hook).position() == near({0, 0}, 0.01));
+  world.portals.set_open(door, false);
+  CHECK(world.body(hook).position() == near({-0.5f, 0.7f}, 0.01));
+}
+
 TEST_CASE("A portal that opens under a sleeping body takes it") {
   PortalWorld world;
   const PortalId hole = world.add_holes(true);

@@ -22,6 +22,7 @@ struct Probe {
   Crowd& crowd;
   Walker& walker;
   const Ground& before;
+  bool skips_crates;  ///< A dynamic body that it is pressed against must not hide the floor.
   Convex piece = crowd.piece_of(walker);
   float slop = crowd.world.slop();
 
@@ -32,7 +33,16 @@ struct Probe {
       const Vec2 start = map * cast_piece.points[0];
       const Vec2 way = map.rotation * move;
       if (cast_piece.count == 1 && cast_piece.radius == 0) return world.cast_ray({start, start + way}, {.as = shape});
-      return world.cast_shape({cast_piece.transformed(map), way}, {.as = shape});
+      const ShapeCast slide{cast_piece.transformed(map), way};
+      const auto is_crate = [&](const Hit& hit) {
+        return glm::dot(hit.normal, map.rotation * walker.up) < 0.1f &&
+               world.body(hit.body).type() == BodyType::dynamic;
+      };
+      const std::optional<Hit> nearest = world.cast_shape(slide, {.as = shape});
+      if (!nearest || !skips_crates || !is_crate(*nearest)) return nearest;
+      world.cast_shape_all(slide, crowd.hits, {.as = shape});
+      const auto next = std::ranges::find_if_not(crowd.hits, is_crate);
+      return next == crowd.hits.end() ? std::nullopt : std::optional(*next);
     };
     std::optional<Find> first;
     if (const std::optional<Hit> hit = cast_as(walker.shape, {})) first = Find{*hit};
@@ -132,12 +142,9 @@ struct Probe {
 }  // namespace
 
 bool Crowd::keep_to_ground(Walker& walker, const Ground& before, float drop) {
-  const Probe probe{*this, walker, before};
+  const Probe probe{*this, walker, before, true};
   const bool is_on_edge = before.edge != Vec2{0, 0};
-  std::optional<Find> hit = is_on_edge ? std::nullopt : probe.lower({0, 0}, 0, drop);
-  // A wall that it leans on, such as a crate that rocks a little, must not hide the floor.
-  if (hit && !hit->started_inside && glm::dot(hit->normal, walker.up) < 0.1f)
-    hit = probe.lower(2 * probe.slop * hit->normal, 0, drop);
+  const std::optional<Find> hit = is_on_edge ? std::nullopt : probe.lower({0, 0}, 0, drop);
   std::optional<Landing> landing;
   if (is_on_edge || (hit && hit->started_inside)) {
     // It has walked level into the edge that it is on, or sped up into a step.
@@ -151,7 +158,7 @@ bool Crowd::keep_to_ground(Walker& walker, const Ground& before, float drop) {
 }
 
 bool Crowd::step_up(Walker& walker, const Ground& before, float forward) {
-  const Probe probe{*this, walker, before};
+  const Probe probe{*this, walker, before, false};
   // No farther than its own half width, so that it cannot skip a thin wall.
   const float half_width = (probe.piece.reach(walker.right) + probe.piece.reach(-walker.right)) / 2;
   const Vec2 aside = glm::sign(walker.input) * std::min(forward, half_width) * walker.right;

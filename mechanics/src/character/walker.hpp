@@ -163,6 +163,7 @@ struct Crowd {
   std::vector<Convex> pieces;
   std::vector<Touch> touches;
   std::vector<Proximity> nearby;
+  std::vector<Hit> hits;
 };
 
 }  // namespace ledge::character

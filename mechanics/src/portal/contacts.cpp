@@ -76,8 +76,7 @@ Presence presence_of(const Aperture& aperture, const Stand& stand, const Convex&
   Vec2 middle = aperture.local(middle_of(piece));
   if (!stand.visit) return middle.x < 0 && aperture.admits(middle.y) ? Presence::absent : Presence::present;
   if (stand.is_image) middle = -middle;  // As its source stands at the entry.
-  const bool gone =
-      middle.x < 0 && (stand.visit->stage == VisitStage::ghost || aperture.admits(stand.visit->center, middle));
+  const bool gone = stand.visit->has_passed(aperture, middle);
   return gone == stand.is_image ? Presence::present : Presence::absent;
 }
 

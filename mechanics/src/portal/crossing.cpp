@@ -63,13 +63,15 @@ void follow(Network& network, Traveller& traveller, float dt) {
     if (!visit.gate) continue;
     const Aperture& aperture = network.gate(visit.gate).aperture;
     const Vec2 before = std::exchange(visit.center, aperture.local(center));
+    // The centre of a bent body may pass beside the opening that the body is in.
+    const bool admitted = visit.straddling || aperture.admits(before, visit.center);
     if (visit.stage == VisitStage::ghost) {
       // A ghost that is pressed against the wall of the far side has not come back.
-      if (visit.center.x > 0 && aperture.admits(before, visit.center)) change_stage(network, traveller.id, visit, dt);
+      if (visit.center.x > 0 && admitted) change_stage(network, traveller.id, visit, dt);
     } else if (visit.stage == VisitStage::in_front && visit.center.x < 0) {
       visit.stage = VisitStage::ignored;
       const float share = before.x > 0 ? before.x / (before.x - visit.center.x) : 0;
-      if (share >= earliest || !aperture.admits(before, visit.center)) continue;
+      if (share >= earliest || !admitted) continue;
       earliest = share;
       first = &visit;
     }
@@ -128,6 +130,7 @@ bool turn_visit(Network& network, BodyId id, GateId entry) {
   Visit& visit = *network.begin_visit(id, entry.other(), VisitStage::in_front);
   if (visit.center.x < 0 && network.members.size() > 1) visit.stage = VisitStage::ghost;
   visit.image = image;
+  visit.straddling = network.straddles(id, network.gate(visit.gate).aperture) ? 1 : 0;
   network.place_image(id, visit);
   return relayed;
 }

@@ -14,6 +14,9 @@
 
 namespace ledge::portal {
 
+/// A body that is moved this far between steps, in metres and relative to the mouth, starts afresh.
+inline constexpr float teleport_distance = 1;
+
 /// Names one mouth.
 struct GateId {
   PortalId portal{};
@@ -71,6 +74,12 @@ struct Visit {
   GateId relay{};     ///< A further mouth that the image may enter in this step.
   Vec2 center{0, 0};  ///< The body's centre in the aperture's frame, as of `Gate::frame`.
   float gap = 0;      ///< From the mouth to all that the body covers in this step; `unlimited` when not near.
+  std::uint32_t straddling = 0;  ///< Whether some piece of it was in the opening at the start of the step.
+
+  /// Whether a point of the body, in the aperture's frame, is on the far side rather than beside the mouth.
+  bool has_passed(const Aperture& aperture, Vec2 point) const {
+    return point.x < 0 && (stage == VisitStage::ghost || straddling || aperture.admits(center, point));
+  }
 };
 
 /// A body near mouths.
@@ -147,6 +156,8 @@ struct Network {
   void place_image(BodyId body, Visit& visit);
   bool has_image(BodyId body, const Visit& visit) const;
   bool straddles(BodyId body, const Aperture& aperture);
+
+  // closing.cpp
   /// Ends every visit to a portal, and moves the bodies out of its walls.
   void release(PortalId id);
 
@@ -192,6 +203,7 @@ struct Network {
   std::vector<JointId> joints;
   std::vector<Convex> pieces;
   std::vector<Touch> touches;
+  std::vector<Proximity> nearby;
   std::vector<BodyMove> moves;
   std::pmr::vector<BodyId> members, pending;
   std::pmr::vector<std::uint64_t> gathered;  ///< By body index: the last value of `gathers` that took it in.

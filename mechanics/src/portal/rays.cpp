@@ -32,7 +32,7 @@ bool is_elsewhere(const Network& network, BodyId body, Vec2 point) {
     if (!visit.image || !network.find(visit.gate.portal) || (body != source && body != visit.image)) continue;
     const Aperture aperture = network.current(network.gate(body == source ? visit.gate : visit.gate.other())).aperture;
     const Vec2 at_entry = body == source ? aperture.local(point) : -aperture.local(point);
-    const bool gone = at_entry.x < 0 && (visit.stage == VisitStage::ghost || aperture.admits(visit.center, at_entry));
+    const bool gone = visit.has_passed(aperture, at_entry);
     if (gone == (body == source)) return true;
   }
   return false;

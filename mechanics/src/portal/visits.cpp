@@ -6,9 +6,6 @@
 namespace ledge::portal {
 namespace {
 
-// A body that is moved this far between steps, in metres and relative to the mouth, starts afresh.
-constexpr float teleport_distance = 1;
-
 void set_hooked(Network& network, BodyId body, bool hooked) {
   network.world.body(body).shapes(network.shapes);
   for (const ShapeId shape : network.shapes) {
@@ -19,42 +16,6 @@ void set_hooked(Network& network, BodyId body, bool hooked) {
 void drop_image(Network& network, BodyId body, Visit& visit) {
   if (network.has_image(body, visit)) network.world.destroy(visit.image);
   visit.image = {};
-}
-
-// Whether a mouth is set in something, rather than standing in the open.
-bool is_walled(Network& network, const Gate& gate) {
-  const Aperture& aperture = gate.aperture;
-  const Vec2 half = std::max(aperture.half_width - aperture.rim_length(), aperture.slop) * perp(aperture.normal);
-  const Vec2 middle = aperture.origin - aperture.skin() * aperture.normal;
-  network.world.overlap_shape(Convex::of(Capsule{middle - half, middle + half, 2 * aperture.skin()}), network.found);
-  return std::ranges::any_of(network.found, [&](ShapeId shape) {
-    const BodyId body = network.world.shape(shape).body();
-    return !network.rims.find(shape) && (body == gate.anchor || network.world.body(body).type() != BodyType::dynamic);
-  });
-}
-
-// How far a body reaches into a mouth.
-float depth_in(Network& network, BodyId body, GateId id) {
-  const Traveller* traveller = network.travellers.find(body);
-  const Visit* visit = traveller ? traveller->visit_to(id) : nullptr;
-  const Aperture& aperture = network.gate(id).aperture;
-  if (!visit || visit->stage == VisitStage::ignored) return 0;
-  if (visit->stage == VisitStage::in_front && !network.straddles(body, aperture)) return 0;
-  float deepest = 0;
-  network.for_each_piece(body, [&](const Convex& piece) { deepest = std::max(deepest, -aperture.back_of(piece)); });
-  return deepest;
-}
-
-// Moves a body out in front of a mouth. What is jointed to it goes along, unless it is held.
-void push_out(Network& network, BodyId body, GateId id) {
-  float deepest = depth_in(network, body, id);
-  if (deepest == 0) return;
-  if (!network.gather(body, id.portal)) network.members.assign(1, body);
-  for (const BodyId member : network.members) deepest = std::max(deepest, depth_in(network, member, id));
-  for (const BodyId member : network.members) {
-    const Body moved = network.world.body(member);
-    moved.set_position(moved.position() + deepest * network.gate(id).aperture.normal);
-  }
 }
 
 }  // namespace
@@ -146,6 +107,7 @@ void Network::check_visits() {
       visit.center = center;
       visit.gap = unlimited;
       visit.relay = {};
+      visit.straddling = 0;
     }
   }
 }
@@ -172,6 +134,7 @@ void Network::prepare_visits(float dt) {
         drop_image(*this, traveller.id, visit);
         continue;
       }
+      visit.straddling = straddles(traveller.id, entry.aperture) ? 1 : 0;
       if (entry.carried || exit.carried || !has_image(traveller.id, visit)) place_image(traveller.id, visit);
       if (is_ghost && body.is_awake()) {
         const Vec2 extra = extra_gravity(body, visit.gate);
@@ -193,26 +156,6 @@ void Network::prepare_visits(float dt) {
     if (std::ranges::none_of(traveller.visits, [](const Visit& visit) { return static_cast<bool>(visit.gate); })) {
       set_hooked(*this, traveller.id, false);
       travellers.erase(traveller.id);
-    }
-  }
-}
-
-void Network::release(PortalId id) {
-  Pair& pair = *pairs.find(id);
-  pair.settled = 0;
-  for (std::uint32_t end = 0; end < 2; ++end) {
-    Gate& at = pair.gates[end];
-    if (world.contains(at.anchor)) at = current(at);
-    const bool walled = is_walled(*this, at);
-    for (Traveller& traveller : travellers.rows()) {
-      Visit* visit = traveller.visit_to({id, end});
-      if (!visit) continue;
-      if (world.contains(traveller.id) && world.body(traveller.id).type() == BodyType::dynamic) {
-        const float moved = glm::distance(at.aperture.local(world.body(traveller.id).center()), visit->center);
-        if (walled && moved <= teleport_distance * world.units_per_meter()) push_out(*this, traveller.id, {id, end});
-        if (visit->image) world.body(traveller.id).wake();
-      }
-      end_visit(traveller.id, *visit);
     }
   }
 }
