@@ -76,6 +76,12 @@ class Array {
   // Fills the hole with the last item, and returns that item.
   T remove_unordered(u32 index) { return (*this)[index] = data_[size_ - 1], pop(); }
 
+  // Empties the array. If it is large and was mostly unused, as after one burst, also frees it.
+  void clear_and_trim() {
+    if (sizeof(T) * capacity_ > (1 << 19) && size_ < capacity_ / 64) *this = Array(memory_);
+    clear();
+  }
+
   void swap(Array& other) noexcept {
     std::swap(memory_, other.memory_);
     std::swap(data_, other.data_);
@@ -87,7 +93,9 @@ class Array {
   static constexpr std::size_t cache_line = 64;
 
   void reallocate(u32 count) {
-    const u32 capacity = std::max({count + count / 8, capacity_ + capacity_ / 2, u32{4}});
+    // Small arrays double, to settle quickly; large ones grow by a third, to waste little.
+    const u32 growth = sizeof(T) * capacity_ < (1 << 16) ? capacity_ : capacity_ / 3;
+    const u32 capacity = std::max({count + count / 16, capacity_ + growth, u32{4}});
     T* data = static_cast<T*>(memory_->allocate(sizeof(T) * capacity, cache_line));
     if (size_ > 0) std::memcpy(data, data_, sizeof(T) * size_);
     release();

@@ -85,6 +85,12 @@ class Findings {
     });
   }
 
+  u32 size() const {
+    u32 total = 0;
+    for (const List& list : lists_) total += list.items.size();
+    return total;
+  }
+
   template <class Visit>
   void for_each_run(const Visit& visit) const {
     for (const Run& run : runs_) visit(lists_[run.worker].items.span().subspan(run.begin, run.end - run.begin));

@@ -57,7 +57,7 @@ void Broadphase::tidy() {
   }
 }
 
-void Broadphase::find_new_pairs(Crew& crew, Callback<void(std::span<const PiecePair>)> found) {
+void Broadphase::find_new_pairs(Crew& crew, Callback<void(const Findings<PiecePair>&)> found) {
   for (u32 layer = 0; layer < layer_count; ++layer) {
     const Tree& each = trees[layer];
     if (each.unsorted > fanout + each.live / 8 || each.debt > rebuild_cost * static_cast<float>(each.live + fanout)) {
@@ -78,7 +78,7 @@ void Broadphase::find_new_pairs(Crew& crew, Callback<void(std::span<const PieceP
       tests.fetch_add(made, std::memory_order_relaxed);
     });
     charge(each, tests);
-    pairs_.for_each_run(found);
+    found(pairs_);
   }
 
   for (Tree& each : trees) {

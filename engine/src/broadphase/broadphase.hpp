@@ -64,7 +64,7 @@ class Broadphase {
   void tidy();
 
   // Calls `found` for the pairs whose boxes overlap now and did not at the last search.
-  void find_new_pairs(Crew& crew, Callback<void(std::span<const PiecePair>)> found);
+  void find_new_pairs(Crew& crew, Callback<void(const Findings<PiecePair>&)> found);
 
   // `visit` gets each piece whose box overlaps.
   void query(u32 wanted, const Aabb& box, Callback<void(u32 piece)> visit) const;

@@ -17,7 +17,11 @@ void stretch(Model& model, const Reach& reach) {
 void LookAhead::run(Model& model, Crew& crew) {
   Broadphase& broadphase = model.broadphase;
   const u32 obstacle_layers = broadphase.occupied(layers::level | layers::sensor | layers::of(Layer::bullet));
-  if (obstacle_layers == 0) return;
+  // Boxes always have this much room, so a world in which everything is slow needs no look.
+  const float fastest = std::max(model.settings.top_speed, model.settings.top_kinematic_speed);
+  const bool slow =
+      fastest * model.settings.time_step < 0.5f * model.tuning().speculative && model.bodies.images.empty();
+  if (obstacle_layers == 0 || slow) return;
   const std::span<const u32> awake = model.pieces.awake.span();
   found_.collect(crew, model.pieces.awake.size(), pieces_per_block, [&](Block block, Array<Reach>& out) {
     find_fast_pieces(model, awake.subspan(block.begin, block.end - block.begin), out);

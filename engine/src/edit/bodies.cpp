@@ -16,14 +16,19 @@ void hold_to_limits(Model& model, u32 body) {
   Motion& motion = model.bodies.motion[body];
   Motion::Speed& speed = motion.speed;
   if (info.type == BodyType::static_) speed = {.angle = speed.angle};
-  if (!info.is_dynamic()) return;
+  const auto fastest = [&] {
+    return glm::length(speed.velocity) + std::abs(speed.spin) * (motion.size.arm + motion.size.core);
+  };
+  if (!info.is_dynamic()) {
+    model.settings.top_kinematic_speed = std::max(model.settings.top_kinematic_speed, fastest());
+    return;
+  }
   if (info.has(BodyInfo::lock_x)) speed.velocity.x = 0;
   if (info.has(BodyInfo::lock_y)) speed.velocity.y = 0;
   speed.spin = info.has(BodyInfo::lock_rotation) ? 0 : std::clamp(speed.spin, -limits::spin, limits::spin);
   const float most = model.tuning().max_speed;
   speed.velocity /= std::max(std::max(std::abs(speed.velocity.x), std::abs(speed.velocity.y)) / most, 1.f);
-  const float fastest = glm::length(speed.velocity) + std::abs(speed.spin) * (motion.size.arm + motion.size.core);
-  model.settings.top_speed = std::max(model.settings.top_speed, fastest);
+  model.settings.top_speed = std::max(model.settings.top_speed, fastest());
 }
 
 void unlink_image(Bodies& bodies, u32 body) {

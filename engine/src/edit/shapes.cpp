@@ -77,6 +77,10 @@ u32 add_piece(Model& model, u32 shape, const Convex& convex) {
                         .body = owner.body,
                         .count = static_cast<u8>(convex.count),
                         .flags = static_cast<u8>(is_rectangle(convex) ? PieceInfo::box : 0)};
+  if (body.is_dynamic() && !body.is_awake() && body.born == model.settings.step_count) {
+    pieces.info[piece].flags |= PieceInfo::unpaired;
+    ++pieces.unpaired;
+  }
   const auto corner = [&](int i) { return corner_of(convex, i < convex.count ? i : 0); };
   pieces.local[piece] = {{convex.radius, margin_of(model, body, convex), static_cast<float>(convex.count), owner.body},
                          {corner(0), corner(1)},
@@ -120,6 +124,7 @@ void remove_piece(Model& model, u32 piece) {
   ShapeInfo& owner = model.shapes[pieces.info[piece].shape];
   unlink(pieces.info, owner.first_piece, piece);
   --owner.piece_count;
+  if ((pieces.info[piece].flags & PieceInfo::unpaired) != 0) --pieces.unpaired;
   pieces.info[piece] = {};
   pieces.info.give_back(piece);
 }

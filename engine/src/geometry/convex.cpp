@@ -51,11 +51,6 @@ bool Convex::contains(Vec2 point) const {
   return inside;
 }
 
-Convex shifted(Convex piece, Vec2 move) {
-  for (Vec2& point : piece.points) point += move;
-  return piece;
-}
-
 // Exact, rounding included: a fan of triangles, a strip along each edge and a sector at each corner.
 Mass mass_of(const Convex& piece, float density) {
   const Vec2 origin = 0.5f * (piece.points[0] + corner_of(piece, piece.count / 2));  // Nearby, for precision.

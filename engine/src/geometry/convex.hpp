@@ -4,7 +4,9 @@
 #include <ledge/body.hpp>
 #include <ledge/geometry.hpp>
 
+#include <bit>
 #include <cmath>
+#include <cstring>
 #include <optional>
 
 namespace ledge {
@@ -28,7 +30,14 @@ inline Vec2 middle_of(const Manifold& manifold) {
   return 0.5f * (manifold.used().front().position + manifold.used().back().position);
 }
 
-Convex shifted(Convex piece, Vec2 move);
+// Over all eight points, used or not, which compiles to four vector additions.
+inline Convex shifted(const Convex& piece, Vec2 move) {
+  std::array<float, 2 * Convex::max_points> coordinates;
+  std::memcpy(coordinates.data(), piece.points.data(), sizeof coordinates);
+  const std::array<float, 4> twice{move.x, move.y, move.x, move.y};
+  for (std::size_t i = 0; i < coordinates.size(); ++i) coordinates[i] += twice[i % 4];
+  return {std::bit_cast<decltype(piece.points)>(coordinates), piece.count, piece.radius};
+}
 
 Mass mass_of(const Convex& piece, float density);
 Mass combined(const Mass& a, const Mass& b);

@@ -147,13 +147,14 @@ class Arcs {
 
 }  // namespace
 
-bool Exposure::admits(Vec2 normal, Vec2 first, Vec2 second) const {
+bool Exposure::admits(Vec2 normal, std::span<const Vec2> points) const {
   for (const Window& window : used()) {
     if (glm::dot(normal, window.middle) < window.min_cosine) continue;
     return std::ranges::none_of(window.sides, [&](const Side& side) {
       if (side.upper - side.lower > 1.5f * vast || glm::dot(normal, side.normal) < same_cosine) return false;
-      const float a = cross(first, side.normal);
-      const float b = cross(second, side.normal);
+      if (points.empty()) return true;
+      const float a = cross(points.front(), side.normal);
+      const float b = cross(points.back(), side.normal);
       return std::max(a, b) < side.lower || std::min(a, b) > side.upper;
     });
   }

@@ -36,8 +36,8 @@ struct Exposure {
 
   std::span<const Window> used() const { return {windows.data(), count}; }
 
-  // Whether a contact with this outward normal, between these two points, is on the surface.
-  bool admits(Vec2 normal, Vec2 first, Vec2 second) const;
+  // Whether a contact with this outward normal is on the surface at any of these points; or, given none, everywhere.
+  bool admits(Vec2 normal, std::span<const Vec2> points) const;
 };
 
 // Nothing, if the neighbours hide no part of the piece. Gaps and steps within `tolerance` count as flush.

@@ -1,5 +1,7 @@
 #include "islands/waking.hpp"
 
+#include "model/pairing.hpp"
+
 namespace ledge {
 namespace {
 
@@ -32,6 +34,7 @@ void wake_parts(Model& model, u32 body) {
   model.bodies.motion[body].past.rest_time = 0;
   model.for_each_piece(body, [&](u32 piece) {
     set_listed(model.pieces.info, model.pieces.awake, piece, true);
+    if ((model.pieces.info[piece].flags & PieceInfo::unpaired) != 0) requery(model, piece);
     for (const u32 edge : model.contacts_of(piece)) {
       const ContactLink& link = model.contacts.links[edge / 2];
       if (link.bucket == Bucket::parked) model.contacts.move_to(edge / 2, link.home);
@@ -60,6 +63,7 @@ void wake(Model& model, u32 body) {
 }
 
 void wake_touching(Model& model, u32 piece) {
+  if (model.pieces.unpaired > 0 && model.settings.step_count > 0) wake_around(model, piece);
   for (const u32 edge : model.contacts_of(piece)) {
     const Pair& pair = model.contacts.pair(edge / 2);
     const u32 other = pair.body(1 - edge % 2);

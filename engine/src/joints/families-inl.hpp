@@ -15,7 +15,7 @@
 #include "simd/angles-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace ledge::HWY_NAMESPACE {
+namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH {
 
 // How a joint's bodies stand.
 struct Stance {
@@ -209,6 +209,6 @@ struct Hoist : Rod {
   }
 };
 
-}  // namespace ledge::HWY_NAMESPACE
+}  // namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH
 HWY_AFTER_NAMESPACE();
 #endif

@@ -22,7 +22,7 @@ struct Opening {
   Quad frame, state;
 };
 
-HWY_INLINE Opening opening_of(const JointJob& job, u32 ticket, const Rows<JointRecord>& rows) {
+HWY_NOINLINE Opening opening_of(const JointJob& job, u32 ticket, const Rows<JointRecord>& rows) {
   const auto a = rows_listed(job.motion, job.layout.joint_body_a.data() + ticket);
   const auto b = rows_listed(job.motion, job.layout.joint_body_b.data() + ticket);
   const Quad place_a = gather(a, &Motion::place);
@@ -44,7 +44,7 @@ HWY_INLINE Opening opening_of(const JointJob& job, u32 ticket, const Rows<JointR
           state};
 }
 
-HWY_INLINE void store_result(const Rows<JointRecord>& rows, const JointResult& result, Lanes angle, float per_h) {
+HWY_NOINLINE void store_result(const Rows<JointRecord>& rows, const JointResult& result, Lanes angle, float per_h) {
   scatter(rows, &JointRecord::state, {result.held.x, result.held.y, angle, 0.f});
   scatter(rows, &JointRecord::reaction, quad_of(per_h * result.linear, {per_h * result.angular, 0.f}));
 }
@@ -90,7 +90,7 @@ struct TwoBodies {
   }
 
   // Returns the joint's angle.
-  HWY_INLINE Lanes relax(const JointJob& job, Sides sides, const Firmness& pass) {
+  HWY_NOINLINE Lanes relax(const JointJob& job, Sides sides, const Firmness& pass) {
     const Speeds moved = gather(job.slots.moved, sides);
     const Vectors turn_a = small_turn_by(moved.spin_a);
     const Vectors arm_a = rotate(turn_a, start.arm_a);
@@ -139,7 +139,7 @@ struct Gears {
   Lanes start_error, error, mass, impulse;
 
   // The row for one coupled joint's coordinate times `ratio`. Returns that product.
-  HWY_INLINE Lanes couple(const JointJob& job, u32 ticket, u32 half, Lanes ratio) {
+  HWY_NOINLINE Lanes couple(const JointJob& job, u32 ticket, u32 half, Lanes ratio) {
     const u32* gears = job.layout.joints.item.data() + ticket;
     const auto coupled = [&](u32 lane) { return job.joints.info[gears[lane]].coupled[half]; };
     float sliding[lane_count];
@@ -175,13 +175,13 @@ struct Gears {
     return load(ones);
   }
 
-  HWY_INLINE Lanes measure(const JointJob& job, u32 ticket, const Record* slots) const {
+  HWY_NOINLINE Lanes measure(const JointJob& job, u32 ticket, const Record* slots) const {
     return row[0].speed(gather(slots, sides_at(job, ticket))) +
            row[1].speed(gather(slots, sides_at(job, ticket + lane_count)));
   }
 
   // One half after the other, since they may share a body.
-  HWY_INLINE void apply(const JointJob& job, u32 ticket, Lanes change) const {
+  HWY_NOINLINE void apply(const JointJob& job, u32 ticket, Lanes change) const {
     for (u32 half = 0; half < 2; ++half) {
       const Sides sides = sides_at(job, ticket + half * lane_count);
       Speeds speeds = gather(job.slots.velocity, sides);
@@ -215,6 +215,16 @@ struct Gears {
   }
 };
 
+HWY_INLINE void fetch_batch(const JointJob& job, u32 first_ticket) {
+  for (u32 ticket = first_ticket; ticket < first_ticket + lane_count; ++ticket) {
+    const JointRecord& record = job.joints.records[job.layout.joints.item[ticket]];
+    hwy::Prefetch(&record);
+    if (job.run.family == JointFamily::pin) continue;
+    hwy::Prefetch(&record.angular);
+    hwy::Prefetch(&record.linear.bounds);
+  }
+}
+
 template <class Batch, Pass Which>
 HWY_NOINLINE void run_batches(const JointJob& shared, Range batches) {
   const JointJob job = shared;  // A copy that the stores below cannot alias.
@@ -224,6 +234,9 @@ HWY_NOINLINE void run_batches(const JointJob& shared, Range batches) {
   auto* const all = reinterpret_cast<Batch*>(job.storage + job.run.first_byte);
   const u32 first_ticket = job.run.first_ticket;
   for (u32 index = batches.begin; index < batches.end; ++index) {
+    if constexpr (Which == Pass::prepare) {
+      if (index + 1 < batches.end) fetch_batch(job, first_ticket + (index + 1) * Batch::tickets);
+    }
     all[index].template run<Which>(job, first_ticket + index * Batch::tickets, pass);
   }
 }

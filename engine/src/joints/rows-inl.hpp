@@ -10,7 +10,7 @@
 #include "solver/speeds-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace ledge::HWY_NAMESPACE {
+namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH {
 
 // How a pass treats rows that are meant to be rigid: as the stiffest stable spring when it pushes,
 // and as a pure limit on speed when it relaxes.
@@ -129,7 +129,7 @@ struct Drive {
   // Whether any lane has one. A lane that has not gets exactly no impulse either way.
   bool sprung, motored, limited;
 
-  HWY_INLINE void prepare(const Rows<JointDrive>& rows, const Substep& step) {
+  HWY_NOINLINE void prepare(const Rows<JointDrive>& rows, const Substep& step) {
     const Quad elastic = gather(rows, &JointDrive::spring);
     const Quad bounds = gather(rows, &JointDrive::bounds);
     const Quad impulses = gather(rows, &JointDrive::impulses);
@@ -170,7 +170,7 @@ struct Drive {
     row.apply(speeds, inertia, impulse() - before);
   }
 
-  HWY_INLINE void store(const Rows<JointDrive>& rows) const {
+  HWY_NOINLINE void store(const Rows<JointDrive>& rows) const {
     scatter(rows, &JointDrive::impulses, {spring_impulse, motor_impulse, limit_impulse, 0.f});
   }
 
@@ -189,6 +189,6 @@ struct Drive {
   }
 };
 
-}  // namespace ledge::HWY_NAMESPACE
+}  // namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH
 HWY_AFTER_NAMESPACE();
 #endif

@@ -45,6 +45,7 @@ void Contacts::clear_points(Pair& pair) {
   const u32 contact = pair.tail.contact;
   take_color(pair);
   pair.set_point_count(0);
+  pair.set(Pair::clean, false);
   records[contact].impulses = {};
   ContactLink& link = links[contact];
   if (link.has(ContactLink::hooked)) {
@@ -84,6 +85,7 @@ void Contacts::set_manifold(Pair& pair, const Manifold& manifold, Vec2 center_a,
   const auto count = static_cast<u32>(manifold.count);
   solved_changed = solved_changed || count != pair.point_count();
   carry_impulses(record, pair.point_count(), count);
+  pair.set(Pair::clean, false);
   pair.set_point_count(count);
 }
 

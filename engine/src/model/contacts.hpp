@@ -12,7 +12,7 @@ namespace ledge {
 // an arm's part along the tangent and `depth` its part along the normal. Points are in a fixed order along
 // the tangent, which lets impulses carry over from step to step without naming the features that touch.
 struct alignas(64) ContactRecord {
-  static constexpr float not_touching = -1;
+  static constexpr float not_touching = -1e-30f;  // As a total impulse: so small that any push makes it positive.
 
   struct Plane {
     Vec2 normal{0, 0};
@@ -67,6 +67,7 @@ struct alignas(32) Pair {
     swept = 1 << 13,    // It gets points ahead of an impact.
     seamed = 1 << 14,   // A piece may have joins.
     special = 1 << 15,  // It has hooks, rare materials or detailed reports.
+    clean = 1 << 18,    // The normal in its record has been checked against the joins.
     dozing = 1 << 16,   // Neither body was awake when last seen: it is parked after one more look.
   };
 

@@ -21,7 +21,8 @@ struct Settings {
   u32 id_seed = 0;
   float time_step = 0;  // Seconds, of the last step.
   float substep = 0;    // Likewise: stored impulses act over this long.
-  float top_speed = 0;
+  float top_speed = 0;  // Of any point of a dynamic body.
+  float top_kinematic_speed = 0;
   u32 unused = 0;
   u64 step_count = 0;
 };

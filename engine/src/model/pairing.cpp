@@ -1,5 +1,7 @@
 #include "model/pairing.hpp"
 
+#include <hwy/cache_control.h>
+
 #include <cmath>
 
 namespace ledge {
@@ -71,6 +73,37 @@ void describe(Pair& pair, const Member& a, const Member& b) {
   pair.tail.restitution = std::max(a.shape.material.restitution, b.shape.material.restitution);
 }
 
+// Until either wakes. A level's sleeping props then cost nothing, not even at the first step.
+bool can_wait(const Model& model, PiecePair pair) {
+  const PieceInfo& a = model.pieces.info[pair.a];
+  const PieceInfo& b = model.pieces.info[pair.b];
+  if (((a.flags | b.flags) & PieceInfo::unpaired) == 0 || a.awake_index != absent || b.awake_index != absent)
+    return false;
+  const u32 found =
+      layers::of(model.broadphase.proxy(pair.a).layer()) | layers::of(model.broadphase.proxy(pair.b).layer());
+  return (found & layers::sensor) == 0;
+}
+
+// With fewer pairs than this, everything is in cache already.
+bool outgrows_cache(const Model& model) { return model.contacts.links.size() > 4000; }
+
+void warm_piece(const Model& model, u32 piece) {
+  const PieceInfo& info = model.pieces.info[piece];
+  hwy::Prefetch(&model.shapes[info.shape]);
+  hwy::Prefetch(&model.shapes[info.shape].piece_count);
+  hwy::Prefetch(&model.bodies.info[info.body]);
+}
+
+void warm_pieces(const Model& model, std::span<const PiecePair> pairs) {
+  if (!outgrows_cache(model)) return;
+  for (const PiecePair pair : pairs.first(std::min<std::size_t>(pairs.size(), warm_count))) {
+    for (const u32 piece : {pair.a, pair.b}) {
+      warm_piece(model, piece);
+      hwy::Prefetch(&model.contacts.links[model.pieces.info[piece].first_contact / 2]);
+    }
+  }
+}
+
 // Whether another contact between the same two shapes is reported as touching.
 bool shapes_touch_elsewhere(const Model& model, const Pair& pair) {
   u32 searched = model.pieces.info[pair.piece_a].shape;
@@ -112,7 +145,10 @@ void add_contacts(Model& model, std::span<const PiecePair> pairs) {
     return u64{any_sensor && layer == Layer::sensor} << 40 | u64{pieces[piece].count} << 33 |
            u64{layer != Layer::dynamic} << 32 | ~piece;
   };
-  for (const PiecePair found : pairs) {
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    if (i % warm_count == 0) warm_pieces(model, pairs.subspan(i));
+    const PiecePair found = pairs[i];
+    if (can_wait(model, found)) continue;
     const bool in_order = rank(found.a) > rank(found.b);
     const u32 piece_a = in_order ? found.a : found.b;
     const u32 piece_b = in_order ? found.b : found.a;
@@ -194,14 +230,51 @@ void review_contacts(Model& model, u32 piece) {
 void requery(Model& model, u32 piece) {
   PieceInfo& info = model.pieces.info[piece];
   model.broadphase.forget_pairs(piece);
-  if (info.first_contact == 0 || (info.flags & PieceInfo::requeried) != 0) return;
+  if ((info.flags & PieceInfo::requeried) != 0) return;
   info.flags |= PieceInfo::requeried;
   model.pieces.requeried.push(piece);
 }
 
-void end_requeries(Pieces& pieces) {
-  for (const u32 piece : pieces.requeried) pieces.info[piece].flags &= ~PieceInfo::requeried;
+void find_pairs(Model& model, Crew& crew) {
+  model.broadphase.find_new_pairs(crew, [&](const Findings<PiecePair>& found) {
+    // A world's first step finds most of its pairs at once, and growing bit by bit would touch thrice the memory.
+    Contacts& contacts = model.contacts;
+    if (const u32 count = found.size(); count > 1000 + contacts.links.size() && model.pieces.unpaired == 0) {
+      u32 needed = contacts.links.size();
+      found.for_each([&](PiecePair pair) {
+        needed += model.shape_of(pair.a).filter().accepts(model.shape_of(pair.b).filter()) ? 1 : 0;
+      });
+      contacts.links.rows.reserve(needed);
+      contacts.records.reserve(needed);
+    }
+    found.for_each_run([&](std::span<const PiecePair> pairs) { add_contacts(model, pairs); });
+  });
+  Pieces& pieces = model.pieces;
+  for (const u32 piece : pieces.requeried) {
+    PieceInfo& info = pieces.info[piece];
+    const bool paired = (info.flags & PieceInfo::unpaired) != 0 && info.awake_index != absent;
+    info.flags &= ~(PieceInfo::requeried | (paired ? PieceInfo::unpaired : 0));
+    pieces.unpaired -= paired ? 1 : 0;
+  }
   pieces.requeried.clear();
+}
+
+void warm_contacts(const Model& model, std::span<const u32> contacts, bool shapes_too) {
+  if (!outgrows_cache(model)) return;
+  contacts = contacts.first(std::min<std::size_t>(contacts.size(), warm_count));
+  for (const u32 contact : contacts) {
+    hwy::Prefetch(&model.contacts.pair(contact));
+    hwy::Prefetch(&model.contacts.records[contact]);
+  }
+  if (!shapes_too) return;
+  for (const u32 contact : contacts) {
+    hwy::Prefetch(&model.pieces.info[model.contacts.pair(contact).piece_a]);
+    hwy::Prefetch(&model.pieces.info[model.contacts.pair(contact).piece_b]);
+  }
+  for (const u32 contact : contacts) {
+    warm_piece(model, model.contacts.pair(contact).piece_a);
+    warm_piece(model, model.contacts.pair(contact).piece_b);
+  }
 }
 
 Party party_of(const Model& model, u32 piece) {

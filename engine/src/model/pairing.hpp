@@ -9,6 +9,7 @@ namespace ledge {
 bool may_collide(const Model& model, const ShapeInfo& a, const ShapeInfo& b);
 
 // Makes a contact for each of the broadphase's new pairs that needs one.
+void find_pairs(Model& model, Crew& crew);
 void add_contacts(Model& model, std::span<const PiecePair> pairs);
 // The contact between two pieces, or 0.
 u32 find_contact(const Model& model, u32 piece_a, u32 piece_b);
@@ -22,11 +23,22 @@ void hand_over_touches(Model& model, u32 piece, u32 successor);
 void review_contacts(Model& model, u32 piece);
 // After a change that may allow contacts that were refused.
 void requery(Model& model, u32 piece);
-// Call after each search for pairs.
-void end_requeries(Pieces& pieces);
 
 // Records that a contact began or stopped touching, and raises the event if its shapes had or have no other touch.
 void set_touching(Model& model, u32 contact, bool touching);
 Party party_of(const Model& model, u32 piece);
+
+// A contact's data is spread over tables that each lead to the next. Fetching one table at a time for the next
+// `warm_count` contacts of a list lets the cache misses overlap.
+inline constexpr u32 warm_count = 32;
+void warm_contacts(const Model& model, std::span<const u32> contacts, bool shapes_too);
+
+template <class Item>
+void warm_contacts(const Model& model, std::span<const Item> items, u32 Item::*contact) {
+  std::array<u32, warm_count> contacts;
+  const std::size_t count = std::min<std::size_t>(items.size(), warm_count);
+  for (std::size_t i = 0; i < count; ++i) contacts[i] = items[i].*contact;
+  warm_contacts(model, std::span(contacts).first(count), false);
+}
 
 }  // namespace ledge

@@ -65,7 +65,10 @@ void forget_exposure(Model& model, u32 piece) {
   if (exposure != PieceInfo::whole) model.pieces.exposures.give_back(exposure);
   exposure = PieceInfo::unknown;
   --model.pieces.known_exposures;
-  for (const u32 edge : model.contacts_of(piece)) model.contacts.pair(edge / 2).set(Pair::seamed, true);
+  for (const u32 edge : model.contacts_of(piece)) {
+    model.contacts.pair(edge / 2).set(Pair::seamed, true);
+    model.contacts.pair(edge / 2).set(Pair::clean, false);
+  }
 }
 
 }  // namespace
@@ -96,8 +99,9 @@ void forget_exposures_around(Model& model, u32 piece) {
 
 bool Seams::admits(Vec2 outward, const Manifold& where) const {
   const Rotation undo = body.rotation.inverse();
-  return exposure.admits(undo * outward, undo * (where.used().front().position - body.position),
-                         undo * (where.used().back().position - body.position));
+  const std::array points{undo * (where.used().front().position - body.position),
+                          undo * (where.used().back().position - body.position)};
+  return exposure.admits(undo * outward, points);
 }
 
 std::optional<Seams::Way> Seams::best_way_out(const Convex& piece, const Convex& other, const Manifold& where) const {

@@ -70,8 +70,9 @@ struct PieceInfo {
   static constexpr u32 unknown = 0;  // Values of `exposure` that name no row.
   static constexpr u32 whole = absent;
   enum Flag : u8 {
-    box = 1,       // It is a rectangle.
-    requeried = 2  // The next search will report its old pairs too.
+    box = 1,        // It is a rectangle.
+    requeried = 2,  // The next search will report its old pairs too.
+    unpaired = 4,   // Its body was made asleep. It has no contacts with other sleepers or static pieces until it wakes.
   };
 
   u32 shape = 0;  // 0 in a free row.
@@ -95,33 +96,28 @@ struct Pieces {
   Array<u32> awake{memory};
   Array<u32> requeried{memory};
   Table<Exposure> exposures{memory};  // Worked out when a contact first needs one.
+  u32 unpaired = 0;                   // Pieces with that flag.
   u32 known_exposures = 0;            // Pieces whose `exposure` is not `unknown`.
 
   Convex in_body(u32 piece) const {
-    Convex result{.count = info[piece].count, .radius = local[piece].head.radius};
-    std::memcpy(static_cast<void*>(result.points.data()),
-                reinterpret_cast<const std::byte*>(&local[piece]) + sizeof(Record), sizeof result.points);
-    return result;
+    const LocalPiece& at = local[piece];
+    const std::array corners{at.corners01, at.corners23, at.corners45, at.corners67};
+    return {std::bit_cast<decltype(Convex::points)>(corners), static_cast<int>(at.head.count), at.head.radius};
   }
 
   // In the world, relative to `origin`.
   Convex in_world(u32 piece, Vec2 origin = {0, 0}) const {
     const PlacedPiece& at = placed[piece];
-    const Vec2 center = at.head.center - origin;
-    Convex result{{center + at.corners01.first, center + at.corners01.second, center + at.corners23.first,
-                   center + at.corners23.second},
-                  static_cast<int>(at.head.count),
-                  at.head.radius};
-    if (result.count > 4) {
-      result.points[4] = center + rest[piece].corners45.first;
-      result.points[5] = center + rest[piece].corners45.second;
-      result.points[6] = center + rest[piece].corners67.first;
-      result.points[7] = center + rest[piece].corners67.second;
-    }
-    return result;
+    const bool large = at.head.count > 4;
+    const std::array corners{at.corners01, at.corners23, large ? rest[piece].corners45 : at.corners01,
+                             large ? rest[piece].corners67 : at.corners01};
+    return shifted({std::bit_cast<decltype(Convex::points)>(corners), static_cast<int>(at.head.count), at.head.radius},
+                   at.head.center - origin);
   }
 
-  auto fields() { return std::tie(info, local, placed, rest, bounds, awake, requeried, exposures, known_exposures); }
+  auto fields() {
+    return std::tie(info, local, placed, rest, bounds, awake, requeried, exposures, unpaired, known_exposures);
+  }
 };
 
 }  // namespace ledge

@@ -9,7 +9,7 @@
 #include "simd/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace ledge::HWY_NAMESPACE {
+namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH {
 
 // A piece of up to N corners, padded with its first.
 template <int N>
@@ -235,6 +235,6 @@ HWY_INLINE Meeting collide_hulls(const Hull<N>& a, const Hull<M>& b, Lanes bias)
   }
 }
 
-}  // namespace ledge::HWY_NAMESPACE
+}  // namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH
 HWY_AFTER_NAMESPACE();
 #endif

@@ -1,3 +1,4 @@
+#define LEDGE_PAIRED_VECTORS
 #include "narrowphase/manifolds.hpp"
 
 #include "base/bits.hpp"
@@ -50,7 +51,7 @@ HWY_INLINE Approach approach_of(const ManifoldJob& job, const Pair* pairs, const
 
 // What became of a batch, a bit for each lane.
 struct Outcome {
-  u32 some_points, two_points, apart, closing;
+  u32 some_points, two_points, apart, closing, suspect;
   u32 recounted;  // Went between one point and two, and needs nothing else.
   u32 noted;
 };
@@ -85,6 +86,13 @@ HWY_INLINE Outcome keep_points(const ManifoldJob& job, const Pair* pairs, const 
     const u32 contact = pairs[lane].tail.contact & (0 - (some_bits >> lane & 1));
     rows.row[lane] = (contact != 0 ? job.records : spare) + contact;
   }
+  // A normal that has been checked against the joins stays good while it stays exactly the same.
+  Mask suspect = has_flag(state, Pair::seamed);
+  if (any(suspect & some)) {
+    const Quad before = gather(rows, &ContactRecord::plane);
+    suspect = suspect &
+              !(has_flag(state, Pair::clean) & equal(before.x, meeting.normal.x) & equal(before.y, meeting.normal.y));
+  }
   const Lanes along = select(keep_first, meeting.first.along, meeting.second.along);
   const Lanes separation = select(keep_first, meeting.first.separation, meeting.second.separation);
   scatter(rows, &ContactRecord::plane,
@@ -95,11 +103,11 @@ HWY_INLINE Outcome keep_points(const ManifoldJob& job, const Pair* pairs, const 
 
   const Mask solved = !has_flag(state, Pair::idle);
   const Mask noted = (!near) | has_flag(state, Pair::dozing) | (some ^ has_flag(state, Pair::points)) |
-                     (some & ((!solved) | has_flag(state, Pair::seamed | Pair::special)));
+                     (some & ((!solved) | suspect | has_flag(state, Pair::special)));
   const u32 noted_bits = bits_of(noted) | closing;
-  return {
-      some_bits, bits_of(two), bits_of(!near), closing, bits_of(two ^ has_flag(state, Pair::two_points)) & ~noted_bits,
-      noted_bits};
+  return {some_bits, bits_of(two),     bits_of(!near),
+          closing,   bits_of(suspect), bits_of(two ^ has_flag(state, Pair::two_points)) & ~noted_bits,
+          noted_bits};
 }
 
 template <int N, int M, bool Rectangles>
@@ -127,10 +135,18 @@ constexpr std::array<Outcome (*)(const ManifoldJob&, const Pair*), solid_buckets
 
 void collide_pairs(const ManifoldJob& job, Bucket bucket, std::span<Pair> pairs, Array<Note>& notes) {
   const auto kernel = batch_kernels[static_cast<u32>(bucket)];
+  const bool far_apart = job.pieces.awake.size() > 1000;  // Fewer stay in cache from step to step.
   u32 recounted = 0;
   for (u32 at = 0; at < pairs.size(); at += lane_count) {
     Pair* batch = pairs.data() + at;
     const u32 left = static_cast<u32>(pairs.size()) - at;
+    if (left >= 2 * lane_count && far_apart) {
+      for (const Pair& next : std::span(batch + lane_count, lane_count)) {
+        hwy::Prefetch(&job.pieces.placed[next.piece_a]);
+        hwy::Prefetch(&job.pieces.placed[next.piece_b]);
+        hwy::Prefetch(job.records + (next.has(Pair::points) ? next.tail.contact : 0));
+      }
+    }
     Outcome outcome;
     if (left >= lane_count) {
       outcome = kernel(job, batch);
@@ -150,7 +166,8 @@ void collide_pairs(const ManifoldJob& job, Bucket bucket, std::span<Pair> pairs,
     recounted |= outcome.recounted;
     for (const u32 lane : SetBits{outcome.noted & first_bits(left)}) {
       notes.push({batch[lane].tail.contact, count_of(lane) | (outcome.apart >> lane & 1) * Note::apart |
-                                                (outcome.closing >> lane & 1) * Note::closing});
+                                                (outcome.closing >> lane & 1) * Note::closing |
+                                                (outcome.suspect >> lane & 1) * Note::suspect});
     }
   }
   if (recounted != 0) notes.push({0, Note::recounted});

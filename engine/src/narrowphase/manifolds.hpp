@@ -14,7 +14,8 @@ struct Note {
     points = Pair::points,  // How many it has now.
     apart = 4,              // Its boxes no longer overlap.
     closing = 8,            // Its pieces are apart, and heading for an impact in this step.
-    recounted = 16,         // Not about one pair: some contacts went between one point and two.
+    suspect = 16,           // Its normal may be that of a join.
+    recounted = 32,         // Not about one pair: some contacts went between one point and two.
   };
   u32 contact, bits;
 };

@@ -30,6 +30,7 @@ bool leaves(Model& model, Note note) {
   }
   Pair& pair = model.contacts.pair(note.contact);
   if (!pair.has(Pair::dozing)) return false;
+  pair.set(Pair::clean, false);
   if ((note.bits & Note::points) == 0) {
     lose_points(model, pair);
   } else {
@@ -98,12 +99,14 @@ void Narrowphase::settle(Model& model, Hooks& hooks, Crew& crew) {
   // Waking brings parked contacts back to the ends of their buckets, and they are due in this same step.
   do {
     u32 kept = 0;
-    for (const Note note : notes_) {
-      if (!leaves(model, note)) notes_[kept++] = note;
+    for (u32 i = 0; i < notes_.size(); ++i) {
+      if (i % warm_count == 0) warm_contacts(model, notes_.span().subspan(i), &Note::contact);
+      if (!leaves(model, notes_[i])) notes_[kept++] = notes_[i];
     }
     notes_.resize(kept);
     for (u32 bucket = 0; bucket < solid_buckets; ++bucket) done_[bucket] = model.contacts.buckets[bucket].size();
     for (const Note note : notes_) update(model, hooks, note);
+    if (!model.pieces.requeried.empty()) find_pairs(model, crew);  // Of bodies that woke for the first time.
   } while (collide_the_rest(model, crew));
   color(model.contacts);
 }
@@ -113,8 +116,8 @@ void Narrowphase::update(Model& model, Hooks& hooks, Note note) {
   Pair& pair = contacts.pair(note.contact);
   if ((note.bits & Note::points) == 0) return lose_points(model, pair);
   set_point_count(contacts, pair, note.bits & Note::points);
-  const bool closing = (note.bits & Note::closing) != 0;
-  if ((closing || pair.has(Pair::seamed)) && !refine_manifold(model, hooks, pair, closing))
+  if ((note.bits & (Note::closing | Note::suspect)) != 0 &&
+      !refine_manifold(model, hooks, pair, (note.bits & Note::closing) != 0))
     return lose_points(model, pair);
 
   const bool enabled = !pair.has(Pair::special) || customise(model, hooks, pair);
@@ -175,7 +178,7 @@ void Narrowphase::color(Contacts& contacts) {
 void Narrowphase::report(Model& model) const {
   for (const Watched& watched : watched_) {
     const ContactRecord& record = model.contacts.records[watched.contact];
-    if (record.impulses.total == ContactRecord::not_touching) continue;
+    if (record.impulses.total < 0) continue;
     const Pair& pair = model.contacts.pair(watched.contact);
     const Party a = party_of(model, pair.piece_a);
     const Party b = party_of(model, pair.piece_b);

@@ -7,32 +7,52 @@
 namespace ledge {
 namespace {
 
+using Exposures = std::array<const Exposure*, 2>;
+constexpr u32 none = 2;  // Neither side.
+
+Exposures exposures_of(Model& model, Pair& pair) {
+  if (!pair.has(Pair::seamed)) return {};
+  const auto stored = [&](u32 side) {
+    const PieceInfo& piece = model.pieces.info[pair.piece(side)];
+    if (!pair.has(Pair::fixed_a << side) && (piece.next | piece.previous) == 0) return PieceInfo::whole;
+    if (piece.exposure == PieceInfo::unknown) keep_exposure(model, pair.piece(side));
+    return piece.exposure;
+  };
+  const std::array<u32, 2> rows{stored(0), stored(1)};
+  const auto find = [&](u32 row) { return row == PieceInfo::whole ? nullptr : &model.pieces.exposures[row]; };
+  pair.set(Pair::seamed, rows[0] != PieceInfo::whole || rows[1] != PieceInfo::whole);
+  return {find(rows[0]), find(rows[1])};
+}
+
+// The usual case, without building the manifold: whether the normal is on real surface wherever the points are.
+bool is_plainly_clean(const Model& model, const Pair& pair, const Exposures& exposures) {
+  const Vec2 normal = model.contacts.records[pair.tail.contact].plane.normal;
+  for (u32 side = 0; side < 2; ++side) {
+    if (exposures[side] == nullptr) continue;
+    const Vec2 outward = model.bodies.motion[pair.body(side)].place.rotation.inverse() * (side == 0 ? normal : -normal);
+    if (!exposures[side]->admits(outward, {})) return false;
+  }
+  return true;
+}
+
 // Works relative to body a's centre of mass at the start of the step, for precision.
 class Refiner {
  public:
-  Refiner(Model& model, Pair& pair)
+  Refiner(Model& model, Pair& pair, const Exposures& exposures)
       : model_(model),
         pair_(pair),
         slop_(model.tuning().slop),
         origin_(motion(0).place.position),
-        manifold_(model.contacts.manifold(pair, {0, 0})) {
-    if (!pair.has(Pair::seamed)) return;
-    for (u32 side = 0; side < 2; ++side) {
-      if (may_have_joins(side)) keep_exposure(model, pair.piece(side));
-    }
-    // Only now: storing the second may have moved the first.
-    for (u32 side = 0; side < 2; ++side) {
-      if (may_have_joins(side)) exposures_[side] = keep_exposure(model, pair.piece(side));
-    }
-    pair.set(Pair::seamed, exposures_[0] != nullptr || exposures_[1] != nullptr);
-  }
+        manifold_(model.contacts.manifold(pair, {0, 0})),
+        exposures_(exposures),
+        sweeps_{predicted(0), predicted(1)} {}
 
   bool run(const Hooks& hooks, bool closing) {
-    if (skims_a_brink(0) || skims_a_brink(1)) return false;
     u32 ghost = side_on_a_join();
-    if (ghost == none && !closing) return true;
-    sweeps_ = {predicted(0), predicted(1)};
-
+    if (ghost == none && !closing) {
+      pair_.set(Pair::clean, true);
+      return true;
+    }
     if (ghost != none && manifold_.separation() > -slop_) {
       // Sliding over the join is the usual case. It matters only if the pieces come well below the real surface.
       const std::optional<Seams::Way> way = way_out(ghost);
@@ -57,15 +77,9 @@ class Refiner {
   }
 
  private:
-  static constexpr u32 none = 2;
-
   const Motion& motion(u32 side) const { return model_.bodies.motion[pair_.body(side)]; }
   Vec2 center(u32 side) const { return sweeps_[side].pivot + fraction_ * sweeps_[side].move; }
   Vec2 outward(u32 side) const { return side == 0 ? manifold_.normal : -manifold_.normal; }
-
-  bool may_have_joins(u32 side) const {
-    return pair_.has(side == 0 ? Pair::fixed_a : Pair::fixed_b) || model_.shape_of(pair_.piece(side)).piece_count > 1;
-  }
 
   Sweep predicted(u32 side) const {
     const Motion& body = motion(side);
@@ -153,7 +167,7 @@ class Refiner {
   float slop_;
   Vec2 origin_;
   Manifold manifold_;
-  std::array<const Exposure*, 2> exposures_{};
+  Exposures exposures_;
   std::array<Sweep, 2> sweeps_;
   float fraction_ = 0;  // Of the step: the moment that `manifold_` describes.
 };
@@ -161,7 +175,10 @@ class Refiner {
 }  // namespace
 
 bool refine_manifold(Model& model, const Hooks& hooks, Pair& pair, bool closing) {
-  return Refiner(model, pair).run(hooks, closing);
+  const Exposures exposures = exposures_of(model, pair);
+  const bool clean = !closing && is_plainly_clean(model, pair, exposures);
+  pair.set(Pair::clean, clean);
+  return clean || Refiner(model, pair, exposures).run(hooks, closing);
 }
 
 }  // namespace ledge

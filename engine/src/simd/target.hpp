@@ -2,7 +2,17 @@
 #pragma once
 
 // Scalable vectors cannot be members of a struct, and the other two would add compile time for few machines.
+#ifndef HWY_DISABLED_TARGETS
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#endif
+
+// A kernel whose steps form one long chain waits on each in turn. If its file defines LEDGE_PAIRED_VECTORS first,
+// it works on two vectors at once, and one chain runs while the other waits.
+#ifdef LEDGE_PAIRED_VECTORS
+#define LEDGE_WIDTH paired
+#else
+#define LEDGE_WIDTH single
+#endif
 
 #include "base/types.hpp"
 
@@ -16,6 +26,7 @@ inline constexpr u32 max_lanes = 16;
 struct Target {
   u32 index = 0;  // Into Highway's dispatch tables.
   u32 lanes = 1;
+  u32 paired_lanes = 1;  // In a kernel that defines LEDGE_PAIRED_VECTORS.
   Simd simd{};
 
   // The best that this processor has, up to `widest`.

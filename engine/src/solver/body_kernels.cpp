@@ -78,6 +78,7 @@ void finish_bodies(const Substep& step, Motion* motion, std::span<const u32> bod
   const Tuning& tuning = step.tuning;
   const float max_spin = pi / step.dt;
   Lanes top_speed = 0.f;
+  Lanes top_kinematic_speed = 0.f;
   Lanes longest_rest = 0.f;
   Motion spare;
   for (u32 at = 0; at < bodies.size(); at += lane_count) {
@@ -114,6 +115,7 @@ void finish_bodies(const Substep& step, Motion* motion, std::span<const u32> bod
     scatter(rows, &Motion::past, {start.x, start.y, before.w, rest_time});
     for (Motion* row : rows.row) row->load = {.gravity_scale = row->load.gravity_scale};
     top_speed = max(top_speed, only_if(dynamic, fastest));
+    top_kinematic_speed = max(top_kinematic_speed, only_if(!dynamic, fastest));
     longest_rest = max(longest_rest, only_if(core > 0.f, rest_time));  // Padding has no core.
 
     const Lanes surprise = length(move - step.dt * front(before)) + abs(turned) * arm;
@@ -122,6 +124,7 @@ void finish_bodies(const Substep& step, Motion* motion, std::span<const u32> bod
     for (const u32 lane : SetBits{bits_of(!sound)}) found.blown_up.push(bodies[at + lane]);
   }
   found.top_speed = std::max(found.top_speed, greatest(top_speed));
+  found.top_kinematic_speed = std::max(found.top_kinematic_speed, greatest(top_kinematic_speed));
   found.any_rested = found.any_rested || greatest(longest_rest) >= Tuning::time_to_sleep;
 }
 

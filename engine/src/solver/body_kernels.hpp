@@ -12,7 +12,7 @@ struct BodyFindings {
   Memory* memory;
   Array<u32> strayed{memory};   // Went far, and not where their velocities pointed at the start.
   Array<u32> blown_up{memory};  // Left as they were before the step.
-  float top_speed = 0;
+  float top_speed = 0, top_kinematic_speed = 0;
   bool any_rested = false;
 };
 

@@ -1,3 +1,4 @@
+#define LEDGE_PAIRED_VECTORS
 #include "solver/contact_kernels.hpp"
 
 #include "base/bits.hpp"
@@ -178,7 +179,7 @@ HWY_NOINLINE void prepare_bounce(const Cursor& at, Lanes restitution) {
     at.rare.rebound[i] = select(bounces, restitution * restitution * arrival, -1.f);
     any_point = any_point | bounces;
   }
-  at.job.bouncy[at.index] = any(any_point) ? 1 : 0;
+  at.job.notes[at.index].bouncy = any(any_point);
 }
 
 struct Springs {
@@ -202,7 +203,11 @@ HWY_INLINE void prepare(const Cursor& at, const Springs& springs) {
   batch.normal = front(plane);
   batch.inertia = inertia;
   batch.friction = first.w;
-  batch.total = 0.f;
+  // A contact touches if it is within the slop, or once it pushes.
+  const Mask was_touching = impulses.w >= 0.f;
+  const Lanes reach = select(was_touching, 2 * job.step.tuning.slop, job.step.tuning.slop);
+  batch.total = only_if(min(first.z, second.z) >= reach, ContactRecord::not_touching);
+  job.notes[at.index] = {static_cast<u16>(bits_of(was_touching)), false};
   batch.sliding = row_of(inertia, -plane.z, -plane.w, warm * impulses.z);
   batch.first = {row_of(inertia, first.x, first.y, warm * impulses.x), first.z, first.z};
   if constexpr (Kind != BatchKind::one_point) {
@@ -242,25 +247,21 @@ HWY_INLINE void prepare(const Cursor& at, const Springs& springs) {
   }
   scatter(job.slots.velocity, at.sides, speeds);
 
-  job.bouncy[at.index] = 0;
   if (any(second.w > 0.f)) prepare_bounce(at, second.w);
 }
 
-// A contact touches if it is within the slop, or has pushed.
 template <BatchKind Kind>
 HWY_INLINE void store_impulses(const Cursor& at, Array<u32>& changed) {
   const Batch& batch = at.batch;
   ContactRecord spare;
   const auto records = rows_listed(at.job.records, at.contacts, spare);
-  const Mask was_touching = gather(records, &ContactRecord::impulses).w >= 0.f;
+
   constexpr bool single = Kind == BatchKind::one_point;
-  const Lanes gap = single ? batch.first.start_gap : min(batch.first.start_gap, batch.second.start_gap);
-  const float slop = at.job.step.tuning.slop;
-  const Mask touching = (batch.total > 0.f) | (gap < select(was_touching, 2 * slop, slop));
+
   scatter(records, &ContactRecord::impulses,
-          {batch.first.row.impulse, single ? 0.f : batch.second.row.impulse, batch.sliding.impulse,
-           select(touching, batch.total, ContactRecord::not_touching)});
-  for (const u32 lane : SetBits{bits_of(touching ^ was_touching)}) changed.push(at.contacts[lane]);
+          {batch.first.row.impulse, single ? 0.f : batch.second.row.impulse, batch.sliding.impulse, batch.total});
+  for (const u32 lane : SetBits{bits_of(batch.total >= 0.f) ^ at.job.notes[at.index].was_touching})
+    changed.push(at.contacts[lane]);
   if constexpr (Kind == BatchKind::rich) {
     ContactExtras spare_extras;
     scatter(rows_listed(at.job.extras, at.contacts, spare_extras), &ContactExtras::impulses,
@@ -314,6 +315,10 @@ HWY_NOINLINE u32 run_kind(const ContactJob& shared, u32 index, u32 end, Array<u3
   }
   for (; index < end && job.kinds[index] == Kind; ++index) {
     const Cursor at(job, index);
+    if constexpr (Which == Pass::prepare || Which == Pass::last_relax) {
+      const u32* ahead = at.contacts + (index + 1 < end ? lane_count : 0);
+      for (u32 lane = 0; lane < lane_count; ++lane) hwy::Prefetch(job.records + ahead[lane]);
+    }
     if constexpr (Which == Pass::prepare) {
       prepare<Kind>(at, springs);
     } else {
@@ -350,7 +355,7 @@ void solve_contacts(Pass pass, const ContactJob& job, Range batches, Array<u32>&
       return run_pass<Pass::last_relax>(job, batches, changed);
     case Pass::bounce:
       for (u32 index = batches.begin; index < batches.end; ++index) {
-        if (job.bouncy[index] != 0) bounce(Cursor(job, index));
+        if (job.notes[index].bouncy) bounce(Cursor(job, index));
       }
   }
 }

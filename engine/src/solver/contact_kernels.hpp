@@ -8,6 +8,11 @@
 
 namespace ledge {
 
+struct BatchNotes {
+  u16 was_touching;  // A bit for each lane.
+  bool bouncy;
+};
+
 // One group's contacts. Batches count from the group's first.
 struct ContactJob {
   const Substep& step;
@@ -20,7 +25,7 @@ struct ContactJob {
   // Working storage.
   void* batches;
   void* rare_rows;
-  u8* bouncy;
+  BatchNotes* notes;
 };
 
 // Floats for each lane of a batch.

@@ -23,7 +23,7 @@ void Layout::seat_contacts(const Model& model) {
   new_copies_.clear();
   sort_contacts(model);
   seat_visitors(model);
-  lay_out_batches(model.target.lanes);
+  lay_out_batches(model.target.paired_lanes);
 
   // The ends of the keys are free, and hold each group's regions.
   constexpr u32 regions = keys_per_group - 4;
@@ -54,6 +54,7 @@ void Layout::sort_contacts(const Model& model) {
   counts_.assign(groups.size() * keys_per_group, 0);
   u32 pair_count = 0;
   for (u32 bucket = 0; bucket < solid_buckets; ++bucket) pair_count += model.contacts.buckets[bucket].size();
+  entries_.clear();
   entries_.resize(pair_count);
 
   Entry* entry = entries_.data();

@@ -33,16 +33,16 @@ class GroupSolver : GroupJob {
         solve_contacts_(contact_kernel(model.target)),
         contacts_{step,
                   slots_,
-                  layout.contacts.item.data() + std::size_t{group.first_batch} * model.target.lanes,
-                  layout.contacts.offset_a.data() + std::size_t{group.first_batch} * model.target.lanes,
-                  layout.contacts.offset_b.data() + std::size_t{group.first_batch} * model.target.lanes,
+                  layout.contacts.item.data() + std::size_t{group.first_batch} * model.target.paired_lanes,
+                  layout.contacts.offset_a.data() + std::size_t{group.first_batch} * model.target.paired_lanes,
+                  layout.contacts.offset_b.data() + std::size_t{group.first_batch} * model.target.paired_lanes,
                   layout.kinds.data() + group.first_batch,
                   group.colors[split_color],
                   model.contacts.records.data(),
                   model.contacts.extras.data(),
                   workspace_.contact_batches.data(),
                   workspace_.rare_rows.data(),
-                  workspace_.bouncy.data()} {}
+                  workspace_.notes.data()} {}
 
   void run() {
     load();
@@ -54,8 +54,7 @@ class GroupSolver : GroupJob {
       elapsed_ += step.h;
       constrain(substep < substeps ? Pass::relax : Pass::last_relax);
     }
-    const std::span<const u8> bouncy(contacts_.bouncy, group.batches());
-    if (std::ranges::find(bouncy, 1) != bouncy.end()) constrain(Pass::bounce);
+    if (std::ranges::any_of(std::span(contacts_.notes, group.batches()), &BatchNotes::bouncy)) constrain(Pass::bounce);
     spread(group.members.size(), bodies_per_block, [&](Block block) {
       bodies_.finish(step, model.bodies.motion.data(), part_of(layout.members, group.members, block), slots_,
                      block.begin, workspaces[block.worker].bodies);
@@ -147,7 +146,7 @@ class GroupSolver : GroupJob {
   }
 
   void solve_batches(Pass pass, Range batches) {
-    spread(batches.size(), constraints_per_block / model.target.lanes, [&](Block block) {
+    spread(batches.size(), constraints_per_block / model.target.paired_lanes, [&](Block block) {
       solve_contacts_(pass, contacts_, {batches.begin + block.begin, batches.begin + block.end},
                       workspaces[block.worker].touch_changes);
     });

@@ -42,7 +42,7 @@ void Workspace::make_room(const Group& group, u32 lanes) {
   at_least(slots, slot_array_count * slot_array_length(group));
   at_least(contact_batches, group.batches() * lanes * contact_batch_floats);
   at_least(rare_rows, group.batches() * lanes * contact_rare_floats);
-  at_least(bouncy, group.batches());
+  at_least(notes, group.batches());
   at_least(joint_batches, group.joint_bytes);
   at_least(copy_maps, group.copies.size());
 }
@@ -71,7 +71,8 @@ void Solver::solve(Model& model, Crew& crew) {
   };
   for (const Group& group : layout.groups) {
     const std::size_t users = crew.engaged() && !shared(group) ? crew.size() : 1;
-    for (Workspace& workspace : std::span(workspaces_).first(users)) workspace.make_room(group, model.target.lanes);
+    for (Workspace& workspace : std::span(workspaces_).first(users))
+      workspace.make_room(group, model.target.paired_lanes);
   }
   const auto run = [&](const Group& group, u32 worker, Crew* helpers) {
     if (group.members.size() > 0) solve_group({model, layout, group, step, substeps, workspaces_, worker, helpers});
@@ -102,10 +103,13 @@ void Solver::gather_findings(Model& model) {
   merge(blown_up, [](Workspace& workspace) -> Array<u32>& { return workspace.bodies.blown_up; });
 
   any_rested = false;
-  model.settings.top_speed = 0;
+  Settings& settings = model.settings;
+  settings.top_speed = settings.top_kinematic_speed = 0;
   for (Workspace& workspace : workspaces_) {
     any_rested = std::exchange(workspace.bodies.any_rested, false) || any_rested;
-    model.settings.top_speed = std::max(model.settings.top_speed, std::exchange(workspace.bodies.top_speed, 0.f));
+    settings.top_speed = std::max(settings.top_speed, std::exchange(workspace.bodies.top_speed, 0.f));
+    settings.top_kinematic_speed =
+        std::max(settings.top_kinematic_speed, std::exchange(workspace.bodies.top_kinematic_speed, 0.f));
   }
 }
 

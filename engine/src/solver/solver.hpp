@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "solver/body_kernels.hpp"
+#include "solver/contact_kernels.hpp"
 #include "solver/layout.hpp"
 
 namespace ledge {
@@ -22,7 +23,7 @@ struct alignas(64) Workspace {
   Memory* memory;
   Array<Record> slots{memory};
   Array<float> contact_batches{memory}, rare_rows{memory};
-  Array<u8> bouncy{memory};
+  Array<BatchNotes> notes{memory};
   Array<std::byte> joint_batches{memory};
   Array<CopyMap> copy_maps{memory};
 

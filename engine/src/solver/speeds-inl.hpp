@@ -10,7 +10,7 @@
 #include "solver/substep.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace ledge::HWY_NAMESPACE {
+namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH {
 
 // The slots of a batch's two sides, as byte offsets.
 struct Sides {
@@ -48,6 +48,6 @@ HWY_INLINE Softness<Lanes> softness_of(Lanes hertz, Lanes damping, float h) {
   return {omega * inverse_or_zero(drag), stiffness / (1.f + stiffness)};
 }
 
-}  // namespace ledge::HWY_NAMESPACE
+}  // namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH
 HWY_AFTER_NAMESPACE();
 #endif

@@ -1,6 +1,7 @@
 // The public calls on bodies.
 #include "edit/bodies.hpp"
 #include "islands/waking.hpp"
+#include "model/pairing.hpp"
 #include "narrowphase/collide.hpp"
 #include "world/call.hpp"
 
@@ -26,6 +27,25 @@ bool check(const Call& call, const ImageMap& map) {
   return std::ranges::all_of(std::array{map.from, map.to}, [&](const Frame& frame) {
     return call.pose(frame.pose) && call.velocity(frame.velocity, "velocity") &&
            call.spin(frame.angular_velocity, "angular_velocity");
+  });
+}
+
+// Bodies that were made asleep get their contacts when they first wake, so until then they are found afresh.
+void add_unpaired_touches(const Model& model, u32 piece, std::vector<Touch>& out) {
+  const PieceInfo& own = model.pieces.info[piece];
+  const ShapeInfo& shape = model.shapes[own.shape];
+  if (shape.has(ShapeInfo::sensor) || !model.bodies.info[own.body].has(BodyInfo::enabled)) return;
+  const float slop = model.tuning().slop;
+  model.broadphase.query(layers::solid, model.pieces.bounds[piece].grown(slop), [&](u32 other) {
+    const PieceInfo& theirs = model.pieces.info[other];
+    if (((own.flags | theirs.flags) & PieceInfo::unpaired) == 0 ||
+        !may_collide(model, shape, model.shapes[theirs.shape]))
+      return;
+    if (find_contact(model, piece, other) != 0) return;
+    const Manifold manifold = collide_pieces(model.pieces.in_world(piece), model.pieces.in_world(other), slop, slop);
+    if (manifold.count == 0) return;
+    out.push_back({model.shape_id(own.shape), model.shape_id(theirs.shape), model.bodies.id_of(own.body),
+                   model.bodies.id_of(theirs.body), manifold, 0});
   });
 }
 
@@ -194,6 +214,7 @@ void ConstBody::contacts(std::vector<Touch>& out) const {
   if (!Call(*world_, "Body::contacts").has(id_)) return;
   const Model& model = world_->model;
   model.for_each_piece(id_.index, [&](u32 piece) {
+    if (model.pieces.unpaired > 0) add_unpaired_touches(model, piece, out);
     for (const u32 edge : model.contacts_of(piece)) {
       const ContactLink& link = model.contacts.links[edge / 2];
       const Pair& pair = model.contacts.pair(edge / 2);

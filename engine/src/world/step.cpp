@@ -90,9 +90,7 @@ class Step {
       if (model_.bodies.info[image.body].is_awake()) pose_image(model_.bodies, image);
     }
     world_.look_ahead.run(model_, world_.crew);
-    model_.broadphase.find_new_pairs(world_.crew,
-                                     [&](std::span<const PiecePair> pairs) { add_contacts(model_, pairs); });
-    end_requeries(model_.pieces);
+    ledge::find_pairs(model_, world_.crew);
     prune_sensor_pairs(model_);
   }
 
@@ -113,8 +111,14 @@ class Step {
   void report_contacts() {
     Array<u32>& ended = model_.scratch;
     ended.clear();
-    for (const u32 contact : world_.solver.touch_changes) {
-      if (model_.contacts.records[contact].impulses.total == ContactRecord::not_touching) {
+    const std::span<const u32> changes = world_.solver.touch_changes.span();
+    if (changes.size() > 1000)
+      model_.events.pending.contact_begin.reserve(model_.events.pending.contact_begin.size() +
+                                                  world_.solver.touch_changes.size());
+    for (std::size_t i = 0; i < changes.size(); ++i) {
+      if (i % warm_count == 0) warm_contacts(model_, changes.subspan(i), true);
+      const u32 contact = changes[i];
+      if (model_.contacts.records[contact].impulses.total < 0) {
         ended.push(contact);
       } else {
         set_touching(model_, contact, true);
