@@ -60,7 +60,9 @@ class Array {
   // Lengthens the array to at least `count` items.
   void extend(u32 count, const T& fill) {
     reserve(count);
-    for (; size_ < count; ++size_) data_[size_] = fill;
+    if (size_ >= count) return;
+    std::fill(data_ + size_, data_ + count, fill);
+    size_ = count;
   }
   void assign(u32 count, const T& fill) {
     clear();

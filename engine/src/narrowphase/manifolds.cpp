@@ -1,4 +1,3 @@
-#define LEDGE_PAIRED_VECTORS
 #include "narrowphase/manifolds.hpp"
 
 #include "base/bits.hpp"
@@ -11,7 +10,7 @@
 #include "simd/boxes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace ledge::HWY_NAMESPACE {
+namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH {
 namespace {
 
 template <int N>
@@ -173,7 +172,7 @@ void collide_pairs(const ManifoldJob& job, Bucket bucket, std::span<Pair> pairs,
   if (recounted != 0) notes.push({0, Note::recounted});
 }
 
-}  // namespace ledge::HWY_NAMESPACE
+}  // namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
@@ -181,8 +180,9 @@ namespace ledge {
 
 HWY_EXPORT(collide_pairs);
 
-void find_manifolds(Target target, const ManifoldJob& job, Bucket bucket, std::span<Pair> pairs, Array<Note>& notes) {
-  LEDGE_KERNEL(target, collide_pairs)(job, bucket, pairs, notes);
+template <>
+ManifoldKernel manifold_kernel<Width::LEDGE_WIDTH>(Target target) {
+  return LEDGE_KERNEL(target, collide_pairs);
 }
 
 }  // namespace ledge

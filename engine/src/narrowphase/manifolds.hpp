@@ -28,6 +28,8 @@ struct ManifoldJob {
   float slop, speculative;
 };
 
-void find_manifolds(Target target, const ManifoldJob& job, Bucket bucket, std::span<Pair> pairs, Array<Note>& notes);
+using ManifoldKernel = void (*)(const ManifoldJob& job, Bucket bucket, std::span<Pair> pairs, Array<Note>& notes);
+template <Width>
+ManifoldKernel manifold_kernel(Target target);
 
 }  // namespace ledge

@@ -75,13 +75,16 @@ bool Narrowphase::collide_the_rest(Model& model, Crew& crew) {
   const ManifoldJob job{
       model.pieces,        model.bodies.motion.data(), model.contacts.records.data(), model.settings.time_step,
       model.tuning().slop, model.tuning().speculative};
+  const ManifoldKernel single = manifold_kernel<Width::single>(model.target);
+  const ManifoldKernel paired = manifold_kernel<Width::paired>(model.target);
   notes_.clear();
   for (u32 bucket = 0; bucket < solid_buckets; ++bucket) {
     Array<Pair>& pairs = model.contacts.buckets[bucket];
     if (pairs.size() == done_[bucket]) continue;
     Pair* first = pairs.data() + done_[bucket];
     findings_.collect(crew, pairs.size() - done_[bucket], pairs_per_block, [&](Block block, Array<Note>& out) {
-      find_manifolds(model.target, job, static_cast<Bucket>(bucket), {first + block.begin, first + block.end}, out);
+      const std::span<Pair> run(first + block.begin, first + block.end);
+      (run.size() > model.target.lanes ? paired : single)(job, static_cast<Bucket>(bucket), run, out);
     });
     findings_.for_each([&](Note note) {
       if (note.bits == Note::recounted) {

@@ -23,6 +23,8 @@ enum class Simd : u8;
 // The most lanes of any instruction set.
 inline constexpr u32 max_lanes = 16;
 
+enum class Width : u8 { single, paired };
+
 struct Target {
   u32 index = 0;  // Into Highway's dispatch tables.
   u32 lanes = 1;

@@ -34,7 +34,10 @@ void load_bodies(const Substep& step, const Motion* motion, std::span<const u32>
     std::memset(slots.moved + slot, 0, lane_count * sizeof(Record));
     scatter(slots.acceleration + slot, {push.x, push.y, twist, drag});
     scatter(slots.damping + slot, {drag, drag, spin_drag, 0.f});
-    scatter(slots.inertia + slot, {inertia.x, inertia.y, 1.f, 0.f});
+    for (u32 lane = 0; lane < lane_count; ++lane) {
+      const Motion& body = *rows.row[lane];
+      slots.inertia[slot + lane] = {body.inertia.inverse_mass, body.inertia.inverse_inertia, 1, body.size.core};
+    }
   }
 }
 

@@ -1,4 +1,3 @@
-#define LEDGE_PAIRED_VECTORS
 #include "solver/contact_kernels.hpp"
 
 #include "base/bits.hpp"
@@ -10,7 +9,7 @@
 #include "solver/speeds-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace ledge::HWY_NAMESPACE {
+namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH {
 namespace {
 
 // One direction at one place. An arm is how fast a unit spin moves that place along the direction.
@@ -251,7 +250,7 @@ HWY_INLINE void prepare(const Cursor& at, const Springs& springs) {
 }
 
 template <BatchKind Kind>
-HWY_INLINE void store_impulses(const Cursor& at, Array<u32>& changed) {
+HWY_INLINE void store_impulses(const Cursor& at, ContactFindings& found) {
   const Batch& batch = at.batch;
   ContactRecord spare;
   const auto records = rows_listed(at.job.records, at.contacts, spare);
@@ -261,7 +260,14 @@ HWY_INLINE void store_impulses(const Cursor& at, Array<u32>& changed) {
   scatter(records, &ContactRecord::impulses,
           {batch.first.row.impulse, single ? 0.f : batch.second.row.impulse, batch.sliding.impulse, batch.total});
   for (const u32 lane : SetBits{bits_of(batch.total >= 0.f) ^ at.job.notes[at.index].was_touching})
-    changed.push(at.contacts[lane]);
+    found.changed.push(at.contacts[lane]);
+  const Lanes depth = -(single ? batch.first.gap : min(batch.first.gap, batch.second.gap));
+  if (const Mask deep = (depth > at.job.step.tuning.slop) & (min(batch.inertia.mass_a, batch.inertia.mass_b) <= 0.f);
+      any(deep)) {
+    const Lanes core = select(batch.inertia.mass_a > 0.f, gather(at.job.slots.inertia, at.sides.a).w,
+                              gather(at.job.slots.inertia, at.sides.b).w);
+    for (const u32 lane : SetBits{bits_of(deep & (depth > 0.5f * core))}) found.squeezed.push(at.contacts[lane]);
+  }
   if constexpr (Kind == BatchKind::rich) {
     ContactExtras spare_extras;
     scatter(rows_listed(at.job.extras, at.contacts, spare_extras), &ContactExtras::impulses,
@@ -305,7 +311,7 @@ HWY_NOINLINE void bounce(const Cursor& at) {
 }
 
 template <Pass Which, BatchKind Kind>
-HWY_NOINLINE u32 run_kind(const ContactJob& shared, u32 index, u32 end, Array<u32>& changed) {
+HWY_NOINLINE u32 run_kind(const ContactJob& shared, u32 index, u32 end, ContactFindings& found) {
   const ContactJob job = shared;  // Copies that the stores below cannot alias.
   const Substep step = job.step;
   Springs springs;
@@ -326,33 +332,33 @@ HWY_NOINLINE u32 run_kind(const ContactJob& shared, u32 index, u32 end, Array<u3
       Speeds speeds = gather(job.slots.velocity, at.sides);
       solve<Kind, Which == Pass::push>(step, at, speeds);
       scatter(job.slots.velocity, at.sides, speeds);
-      if constexpr (Which == Pass::last_relax) store_impulses<Kind>(at, changed);
+      if constexpr (Which == Pass::last_relax) store_impulses<Kind>(at, found);
     }
   }
   return index;
 }
 
 template <Pass Which>
-void run_pass(const ContactJob& job, Range batches, Array<u32>& changed) {
+void run_pass(const ContactJob& job, Range batches, ContactFindings& found) {
   constexpr std::array by_kind{run_kind<Which, BatchKind::rich>, run_kind<Which, BatchKind::two_points>,
                                run_kind<Which, BatchKind::one_point>};
   for (u32 index = batches.begin; index < batches.end;) {
-    index = by_kind[static_cast<u32>(job.kinds[index])](job, index, batches.end, changed);
+    index = by_kind[static_cast<u32>(job.kinds[index])](job, index, batches.end, found);
   }
 }
 
 }  // namespace
 
-void solve_contacts(Pass pass, const ContactJob& job, Range batches, Array<u32>& changed) {
+void solve_contacts(Pass pass, const ContactJob& job, Range batches, ContactFindings& found) {
   switch (pass) {
     case Pass::prepare:
-      return run_pass<Pass::prepare>(job, batches, changed);
+      return run_pass<Pass::prepare>(job, batches, found);
     case Pass::push:
-      return run_pass<Pass::push>(job, batches, changed);
+      return run_pass<Pass::push>(job, batches, found);
     case Pass::relax:
-      return run_pass<Pass::relax>(job, batches, changed);
+      return run_pass<Pass::relax>(job, batches, found);
     case Pass::last_relax:
-      return run_pass<Pass::last_relax>(job, batches, changed);
+      return run_pass<Pass::last_relax>(job, batches, found);
     case Pass::bounce:
       for (u32 index = batches.begin; index < batches.end; ++index) {
         if (job.notes[index].bouncy) bounce(Cursor(job, index));
@@ -360,7 +366,7 @@ void solve_contacts(Pass pass, const ContactJob& job, Range batches, Array<u32>&
   }
 }
 
-}  // namespace ledge::HWY_NAMESPACE
+}  // namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
@@ -368,7 +374,10 @@ namespace ledge {
 
 HWY_EXPORT(solve_contacts);
 
-ContactKernel contact_kernel(Target target) { return LEDGE_KERNEL(target, solve_contacts); }
+template <>
+ContactKernel contact_kernel<Width::LEDGE_WIDTH>(Target target) {
+  return LEDGE_KERNEL(target, solve_contacts);
+}
 
 }  // namespace ledge
 #endif

@@ -32,8 +32,15 @@ struct ContactJob {
 inline constexpr u32 contact_batch_floats = 26;
 inline constexpr u32 contact_rare_floats = 9;
 
-// The last relax appends the contacts that began or stopped touching to `changed`.
-using ContactKernel = void (*)(Pass pass, const ContactJob& job, Range batches, Array<u32>& changed);
+// What the last relax finds.
+struct ContactFindings {
+  Memory* memory;
+  Array<u32> changed{memory};   // Began or stopped touching.
+  Array<u32> squeezed{memory};  // A body has been forced a good way into a fixed one.
+};
+
+using ContactKernel = void (*)(Pass pass, const ContactJob& job, Range batches, ContactFindings& found);
+template <Width>
 ContactKernel contact_kernel(Target target);
 
 }  // namespace ledge

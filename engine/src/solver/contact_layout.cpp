@@ -23,7 +23,9 @@ void Layout::seat_contacts(const Model& model) {
   new_copies_.clear();
   sort_contacts(model);
   seat_visitors(model);
-  lay_out_batches(model.target.paired_lanes);
+  // With few contacts, wide batches would be mostly padding.
+  contact_lanes = contact_count > 16 * model.target.paired_lanes ? model.target.paired_lanes : model.target.lanes;
+  lay_out_batches(contact_lanes);
 
   // The ends of the keys are free, and hold each group's regions.
   constexpr u32 regions = keys_per_group - 4;
@@ -75,10 +77,16 @@ void Layout::sort_contacts(const Model& model) {
         const u32 kind = pair->has(Pair::rich) ? 0 : 3 - pair->point_count();
         Seat a = seats[pair->body_a];
         Seat b = seats[pair->body_b];
-        if (pair->has(Pair::fixed_a | Pair::fixed_b) || pair->color() == split_color) {
+        if (pair->has(Pair::moving_a | Pair::moving_b) || pair->color() == split_color) {
           a.group = pair->has(Pair::fixed_a) ? b.group : a.group;
           a.slot = stand_in(model, *pair, 0, a.group);
           b.slot = stand_in(model, *pair, 1, a.group);
+        } else if (pair->has(Pair::fixed_a | Pair::fixed_b)) {
+          const bool fixed_a = pair->has(Pair::fixed_a);
+          a.group = fixed_a ? b.group : a.group;
+          const u32 slot = still << region_shift | groups[a.group].stills++;
+          a.slot = fixed_a ? slot : a.slot;
+          b.slot = fixed_a ? b.slot : slot;
         }
         const u32 key = a.group * keys_per_group + pair->color() * kind_count + kind;
         ++counts[key];

@@ -30,12 +30,13 @@ class GroupSolver : GroupJob {
         workspace_(workspaces[worker]),
         slots_(slots_in(workspace_, group)),
         bodies_(BodyKernels::of(model.target)),
-        solve_contacts_(contact_kernel(model.target)),
+        solve_contacts_(layout.contact_lanes > model.target.lanes ? contact_kernel<Width::paired>(model.target)
+                                                                  : contact_kernel<Width::single>(model.target)),
         contacts_{step,
                   slots_,
-                  layout.contacts.item.data() + std::size_t{group.first_batch} * model.target.paired_lanes,
-                  layout.contacts.offset_a.data() + std::size_t{group.first_batch} * model.target.paired_lanes,
-                  layout.contacts.offset_b.data() + std::size_t{group.first_batch} * model.target.paired_lanes,
+                  layout.contacts.item.data() + std::size_t{group.first_batch} * layout.contact_lanes,
+                  layout.contacts.offset_a.data() + std::size_t{group.first_batch} * layout.contact_lanes,
+                  layout.contacts.offset_b.data() + std::size_t{group.first_batch} * layout.contact_lanes,
                   layout.kinds.data() + group.first_batch,
                   group.colors[split_color],
                   model.contacts.records.data(),
@@ -118,7 +119,7 @@ class GroupSolver : GroupJob {
         map->spin = image.spin - source.spin;
       }
       const Record inertia = slots_.inertia[copy.home];
-      slots_.inertia[slot] = {inertia.x / copy.share, inertia.y / copy.share, copy.share, 0};
+      slots_.inertia[slot] = {inertia.x / copy.share, inertia.y / copy.share, copy.share, inertia.w};
       slots_.unconstrained[slot] = mapped(*map, slots_.unconstrained[copy.home]);
       slots_.acceleration[slot] = mapped(*map, slots_.acceleration[copy.home], 0);
       ++map;
@@ -146,9 +147,9 @@ class GroupSolver : GroupJob {
   }
 
   void solve_batches(Pass pass, Range batches) {
-    spread(batches.size(), constraints_per_block / model.target.paired_lanes, [&](Block block) {
+    spread(batches.size(), constraints_per_block / layout.contact_lanes, [&](Block block) {
       solve_contacts_(pass, contacts_, {batches.begin + block.begin, batches.begin + block.end},
-                      workspaces[block.worker].touch_changes);
+                      workspaces[block.worker].contacts);
     });
   }
 

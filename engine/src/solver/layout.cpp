@@ -3,6 +3,8 @@
 
 #include <numeric>
 
+#include "base/sort.hpp"
+
 namespace ledge {
 namespace {
 
@@ -119,14 +121,19 @@ void Layout::regroup(Model& model, const Islands& islands) {
 void Layout::seat_bodies(const Model& model) {
   const Bodies& bodies = model.bodies;
   groups.assign(group_count_ + 1, {});
-  const auto group_of = [&](u32 body) { return bodies.info[body].is_dynamic() ? seats_[body].group : group_count_; };
+
   bool any_locked = false;
+  order_.clear();
+  order_.resize(bodies.awake.size());
+  u64* seated = order_.data();  // Each body with its group.
   for (const u32 body : bodies.awake) {
     const BodyInfo& info = bodies.info[body];
     if (info.source != 0) continue;
     Seat& seat = seats_[body];
     seat.group = std::min(seat.group, group_count_ - 1);
-    seat.slot = groups[group_of(body)].members.end++;
+    const u32 group = info.is_dynamic() ? seat.group : group_count_;
+    seat.slot = groups[group].members.end++;
+    *seated++ = keyed(group, body);
     any_locked = any_locked || info.has(BodyInfo::lock_x | BodyInfo::lock_y);
   }
   u32 total = 0;
@@ -135,8 +142,9 @@ void Layout::seat_bodies(const Model& model) {
     total = group.members.end;
   }
   members.assign(total, 0);
-  for (const u32 body : bodies.awake) {
-    if (bodies.info[body].source == 0) members[groups[group_of(body)].members.begin + seats_[body].slot] = body;
+  for (const u64 item : std::span(order_.data(), seated)) {
+    const auto body = static_cast<u32>(item);
+    members[groups[static_cast<u32>(item >> 32)].members.begin + seats_[body].slot] = body;
   }
   for (const Image& image : bodies.images) seats_[image.body] = seats_[bodies.owner(image.body)];
 

@@ -71,8 +71,7 @@ void Solver::solve(Model& model, Crew& crew) {
   };
   for (const Group& group : layout.groups) {
     const std::size_t users = crew.engaged() && !shared(group) ? crew.size() : 1;
-    for (Workspace& workspace : std::span(workspaces_).first(users))
-      workspace.make_room(group, model.target.paired_lanes);
+    for (Workspace& workspace : std::span(workspaces_).first(users)) workspace.make_room(group, layout.contact_lanes);
   }
   const auto run = [&](const Group& group, u32 worker, Crew* helpers) {
     if (group.members.size() > 0) solve_group({model, layout, group, step, substeps, workspaces_, worker, helpers});
@@ -94,11 +93,21 @@ void Solver::gather_findings(Model& model) {
       for (const u32 index : list_of(workspace)) order_.push(keyed(index, 0));
       list_of(workspace).clear();
     }
-    sort_keyed(order_, spare_order_);
     all.clear();
-    for (const u64 item : order_) all.push(static_cast<u32>(item >> 32));
+    if (order_.empty()) return;
+    sort_keyed(order_, spare_order_);
+    for (const u64 item : order_) {
+      if (all.empty() || all.back() != item >> 32) all.push(static_cast<u32>(item >> 32));
+    }
   };
-  merge(touch_changes, [](Workspace& workspace) -> Array<u32>& { return workspace.touch_changes; });
+  merge(touch_changes, [](Workspace& workspace) -> Array<u32>& { return workspace.contacts.changed; });
+  for (Workspace& workspace : workspaces_) {
+    for (const u32 contact : workspace.contacts.squeezed) {
+      const Pair& pair = model.contacts.pair(contact);
+      if (!pair.has(Pair::image)) workspace.bodies.strayed.push(pair.has(Pair::fixed_a) ? pair.body_b : pair.body_a);
+    }
+    workspace.contacts.squeezed.clear();
+  }
   merge(strayed, [](Workspace& workspace) -> Array<u32>& { return workspace.bodies.strayed; });
   merge(blown_up, [](Workspace& workspace) -> Array<u32>& { return workspace.bodies.blown_up; });
 

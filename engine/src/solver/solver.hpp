@@ -27,7 +27,7 @@ struct alignas(64) Workspace {
   Array<std::byte> joint_batches{memory};
   Array<CopyMap> copy_maps{memory};
 
-  Array<u32> touch_changes{memory};
+  ContactFindings contacts{memory};
   BodyFindings bodies{memory};
 
   void make_room(const Group& group, u32 lanes);

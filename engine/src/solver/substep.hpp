@@ -36,7 +36,7 @@ struct Slots {
   Record* moved;         // Since the start of the step: x, y, angle.
   Record* acceleration;  // Over one substep: x, y, spin; and the linear damping factor again.
   Record* damping;       // Factors over one substep: x, y, spin.
-  Record* inertia;       // Inverse mass, inverse inertia, and the share of the body's mass that this slot has.
+  Record* inertia;       // Inverse mass, inverse inertia, this slot's share of the body's mass, and its core radius.
 };
 
 // The passes over a group's constraints.

@@ -1,0 +1,3 @@
+// The same kernels again, on two vectors at once.
+#define LEDGE_PAIRED_VECTORS
+#include "solver/contact_kernels.cpp"
