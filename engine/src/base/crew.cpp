@@ -30,7 +30,9 @@ Crew::Crew(Memory* memory, int threads, JobSystem* jobs) : jobs_(jobs), shares_(
 }
 
 void Crew::begin() {
-  if (size() == 1 || engaged_) return;
+  if (size() == 1) return;
+  began_ = std::chrono::steady_clock::now();
+  if (pacer_.choice() == Sharing::nothing) return;
   engaged_ = true;
   arrivals_ = 0;
   round_ = 0;
@@ -38,10 +40,12 @@ void Crew::begin() {
 }
 
 void Crew::end() {
-  if (!engaged_) return;
-  engaged_ = false;
-  round_.store(absent, std::memory_order_release);
-  jobs_->wait();
+  if (std::exchange(engaged_, false)) {
+    round_.store(absent, std::memory_order_release);
+    jobs_->wait();
+  }
+  if (began_) pacer_.record(std::chrono::duration<double>(std::chrono::steady_clock::now() - *began_).count());
+  began_.reset();
 }
 
 void Crew::share(const Loop& loop) {

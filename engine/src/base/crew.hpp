@@ -4,11 +4,14 @@
 #include <ledge/jobs.hpp>
 
 #include <atomic>
+#include <chrono>
 #include <memory>
 #include <memory_resource>
+#include <optional>
 #include <vector>
 
 #include "base/array.hpp"
+#include "base/pacer.hpp"
 
 namespace ledge {
 
@@ -26,6 +29,7 @@ class Crew {
 
   u32 size() const { return static_cast<u32>(shares_.size()); }
   bool engaged() const { return engaged_; }
+  bool shares_groups() const { return engaged_ && pacer_.choice() == Sharing::everything; }
   void begin();
   void end();
 
@@ -59,6 +63,8 @@ class Crew {
   JobSystem* jobs_;
   std::pmr::vector<Share> shares_;
   bool engaged_ = false;
+  Pacer pacer_;
+  std::optional<std::chrono::steady_clock::time_point> began_;
   std::atomic<u32> arrivals_ = 0;
   alignas(64) std::atomic<u32> round_ = 0;  // Counts loops; `absent` sends the helpers home.
   Loop loop_{};
@@ -83,6 +89,11 @@ class Findings {
       body(block, out);
       runs_[block.index] = {block.worker, first, out.size()};
     });
+    // Next time any one worker may get it all, and a steady step must not allocate.
+    if (lists_.size() > 1) {
+      const u32 total = size();
+      for (List& list : lists_) list.items.reserve(total);
+    }
   }
 
   u32 size() const {

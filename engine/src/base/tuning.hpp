@@ -11,6 +11,7 @@ struct Tuning {
   float speculative = 0.02f * meter;  // Shapes nearer than this get contact points.
   float max_margin = 0.05f * meter;   // The most that a piece can move without leaving its broadphase box.
   float max_push = 3 * meter;         // Per second: how fast overlaps are pushed apart.
+  float max_pull = 20 * meter;        // Per second: how fast a joint's gap is closed.
   float sleep_speed = 0.05f * meter;  // Per second: slower bodies are at rest.
   float max_speed = limits::speed * meter;
   float max_coordinate = limits::coordinate * meter;

@@ -4,6 +4,7 @@ namespace ledge {
 namespace {
 
 constexpr u32 pieces_per_block = 1024;
+constexpr u32 max_obstacles = 64;  // A leaf that reaches more is strung out, and so is no crowd.
 
 void stretch(Model& model, const Reach& reach) {
   Aabb& box = model.pieces.placed[reach.piece].box;
@@ -53,7 +54,8 @@ void LookAhead::cull(Model& model, u32 obstacle_layers) {
                            [&](u32 piece) { obstacles_.push(model.pieces.placed[piece].box); });
     for (u32 at = obstacles_.empty() ? absent : leaf.first; at != absent; at = waiting_[at].next) {
       const Reach& reach = waiting_[at].reach;
-      if (std::ranges::any_of(obstacles_, [&](const Aabb& box) { return box.overlaps(reach.box); }))
+      const bool crowded = obstacles_.size() > max_obstacles;
+      if (crowded || std::ranges::any_of(obstacles_, [&](const Aabb& box) { return box.overlaps(reach.box); }))
         stretch(model, reach);
     }
   }

@@ -64,7 +64,7 @@ struct Pin {
   }
   HWY_INLINE void replay(Speeds& speeds, const Inertias& inertia) const { point.apply(speeds, inertia, point.impulse); }
   HWY_INLINE void solve(Speeds& speeds, const Inertias& inertia, const Firmness& pass) {
-    point.set_impulse(speeds, inertia, point.wanted(point.speed(speeds), pass.rigid));
+    point.set_impulse(speeds, inertia, point.wanted(point.speed(speeds), pass.rigid, {pass.max_speed, pass.max_speed}));
   }
   HWY_INLINE JointResult store(const Rows<JointRecord>& /*rows*/) const { return {point.impulse, point.impulse, 0.f}; }
 };
@@ -96,7 +96,8 @@ struct DrivenPin {
   }
   HWY_INLINE void solve(Speeds& speeds, const Inertias& inertia, const Firmness& pass) {
     turn.solve(TurnRow{}, speeds, inertia, pass);
-    Vectors total = point.wanted(point.speed(speeds), spring.in(pass));
+    const Lanes max_bias = spring.max_bias(pass.max_speed);
+    Vectors total = point.wanted(point.speed(speeds), spring.in(pass), {max_bias, max_bias});
     if (const Mask over = dot(total, total) > max_impulse * max_impulse; any(over)) {
       total = select(over, (max_impulse / length(total)) * total, total);
     }
@@ -148,7 +149,8 @@ struct Slider {
   HWY_INLINE void solve(Speeds& speeds, const Inertias& inertia, const Firmness& pass) {
     turn.solve(TurnRow{}, speeds, inertia, pass);
     slide.solve(along, speeds, inertia, pass);
-    const Vectors total = held.wanted({across.speed(speeds), TurnRow::speed(speeds)}, pass.rigid);
+    const Vectors total =
+        held.wanted({across.speed(speeds), TurnRow::speed(speeds)}, pass.rigid, {pass.max_speed, Firmness::max_spin});
     across.apply(speeds, inertia, total.x - held.impulse.x);
     TurnRow::apply(speeds, inertia, total.y - held.impulse.y);
     held.impulse = total;

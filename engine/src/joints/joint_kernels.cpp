@@ -90,7 +90,7 @@ struct TwoBodies {
   }
 
   // Returns the joint's angle.
-  HWY_NOINLINE Lanes relax(const JointJob& job, Sides sides, const Firmness& pass) {
+  HWY_INLINE Lanes relax(const JointJob& job, Sides sides, const Firmness& pass) {
     const Speeds moved = gather(job.slots.moved, sides);
     const Vectors turn_a = small_turn_by(moved.spin_a);
     const Vectors arm_a = rotate(turn_a, start.arm_a);
@@ -122,7 +122,7 @@ struct TwoBodies {
       prepare(job, ticket);
     } else if constexpr (Which == Pass::push) {
       push(job, sides_at(job, ticket), pass);
-    } else if (const Lanes angle = relax(job, sides_at(job, ticket), pass); Which == Pass::last_relax) {
+    } else if (const Lanes angle = relax(job, sides_at(job, ticket), pass); pass.last) {
       JointRecord spare;
       const auto records = rows_listed(job.joints.records.data(), job.layout.joints.item.data() + ticket, spare);
       store_result(records, rows.store(records), angle, job.step.per_h);
@@ -207,7 +207,7 @@ struct Gears {
           pass.rigid.scale * (impulse - mass * (measure(job, ticket, job.slots.velocity) + pass.rigid.rate * error));
       apply(job, ticket, total - impulse);
       impulse = total;
-      if constexpr (Which == Pass::last_relax) {
+      if (pass.last) {
         const Lanes torque = only_if(equal(dot(row[1].way_b, row[1].way_b), 0.f), impulse * row[1].arm_b);
         store_result(records, {{impulse, 0.f}, impulse * row[1].way_b, torque}, 0.f, job.step.per_h);
       }
@@ -226,11 +226,11 @@ HWY_INLINE void fetch_batch(const JointJob& job, u32 first_ticket) {
 }
 
 template <class Batch, Pass Which>
-HWY_NOINLINE void run_batches(const JointJob& shared, Range batches) {
+HWY_NOINLINE void run_batches(const JointJob& shared, Range batches, bool last) {
   const JointJob job = shared;  // A copy that the stores below cannot alias.
   const Firmness pass{Which == Pass::push ? softness_of(job.step.joint_hertz, Tuning::joint_damping, job.step.h)
                                           : Softness<Lanes>{0.f, 1.f},
-                      job.step.per_h};
+                      job.step.per_h, job.step.tuning.max_pull, last};
   auto* const all = reinterpret_cast<Batch*>(job.storage + job.run.first_byte);
   const u32 first_ticket = job.run.first_ticket;
   for (u32 index = batches.begin; index < batches.end; ++index) {
@@ -243,13 +243,13 @@ HWY_NOINLINE void run_batches(const JointJob& shared, Range batches) {
 
 struct FamilyKernels {
   u32 bytes;
-  std::array<void (*)(const JointJob&, Range), 4> passes;
+  std::array<void (*)(const JointJob&, Range, bool), 4> passes;
 };
 
 template <class Batch>
 constexpr FamilyKernels kernels_of{sizeof(Batch),
                                    {run_batches<Batch, Pass::prepare>, run_batches<Batch, Pass::push>,
-                                    run_batches<Batch, Pass::relax>, run_batches<Batch, Pass::last_relax>}};
+                                    run_batches<Batch, Pass::relax>, run_batches<Batch, Pass::relax>}};
 
 // In the order of `JointFamily`.
 constexpr std::array families{kernels_of<TwoBodies<Pin>>,    kernels_of<TwoBodies<DrivenPin>>,
@@ -261,7 +261,7 @@ constexpr std::array families{kernels_of<TwoBodies<Pin>>,    kernels_of<TwoBodie
 u32 batch_bytes(JointFamily family) { return families[static_cast<u32>(family)].bytes; }
 
 void solve_run(Pass pass, const JointJob& job, Range batches) {
-  families[static_cast<u32>(job.run.family)].passes[static_cast<u32>(pass)](job, batches);
+  families[static_cast<u32>(job.run.family)].passes[static_cast<u32>(pass)](job, batches, pass == Pass::last_relax);
 }
 
 }  // namespace ledge::HWY_NAMESPACE

@@ -17,12 +17,17 @@ namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH {
 struct Firmness {
   Softness<Lanes> rigid;
   float per_h;
+  // The fastest that a rigid row closes its error. After a teleport, anything more would spin light bodies wildly.
+  float max_speed;
+  bool last;                             // The step's last pass.
+  static constexpr float max_spin = 30;  // Radians per second.
 };
 
 // A row's own spring, or the pass's firmness where it is rigid.
 struct RowSpring {
   Softness<Lanes> own;  // A negative scale marks it as rigid.
 
+  HWY_INLINE Lanes max_bias(float if_rigid) const { return select(own.scale < 0.f, if_rigid, vast); }
   HWY_INLINE Softness<Lanes> in(const Firmness& pass) const {
     const Mask rigid = own.scale < 0.f;
     return {select(rigid, pass.rigid.rate, own.rate), select(rigid, pass.rigid.scale, own.scale)};
@@ -36,6 +41,7 @@ HWY_INLINE RowSpring spring_of(Lanes hertz, Lanes damping, float h) {
 
 // The angle of b relative to a.
 struct TurnRow {
+  static HWY_INLINE float max_bias(const Firmness& /*pass*/) { return Firmness::max_spin; }
   static HWY_INLINE Lanes speed(const Speeds& speeds) { return speeds.spin_b - speeds.spin_a; }
   static HWY_INLINE Lanes stiffness(const Inertias& inertia) { return inertia.turn_a + inertia.turn_b; }
   static HWY_INLINE void apply(Speeds& speeds, const Inertias& inertia, Lanes impulse) {
@@ -49,6 +55,7 @@ struct LineRow {
   Vectors way_a, way_b;
   Lanes arm_a, arm_b;
 
+  static HWY_INLINE float max_bias(const Firmness& pass) { return pass.max_speed; }
   HWY_INLINE Lanes speed(const Speeds& speeds) const {
     return (dot(way_b, speeds.b) - dot(way_a, speeds.a)) + (arm_b * speeds.spin_b - arm_a * speeds.spin_a);
   }
@@ -82,8 +89,8 @@ struct RowPair {
     xy = -scale * (unit * k_xy);
     yy = scale * (unit * k_xx);
   }
-  HWY_INLINE Vectors wanted(Vectors speed, const Softness<Lanes>& softness) const {
-    const Vectors excess = speed + softness.rate * error;
+  HWY_INLINE Vectors wanted(Vectors speed, const Softness<Lanes>& softness, Vectors max_bias) const {
+    const Vectors excess = speed + min(max(softness.rate * error, -max_bias), max_bias);
     return softness.scale * (impulse - Vectors{xx * excess.x + xy * excess.y, xy * excess.x + yy * excess.y});
   }
 };
@@ -157,7 +164,9 @@ struct Drive {
     const Lanes before = impulse();
     if (sprung) {
       const Softness<Lanes> softness = spring.in(pass);
-      const Lanes wanted = softness.scale * ((spring_impulse - mass * softness.rate * (coordinate - rest)) - excess);
+      const Lanes most = spring.max_bias(Row::max_bias(pass));
+      const Lanes bias = clamp(softness.rate * (coordinate - rest), -most, most);
+      const Lanes wanted = softness.scale * ((spring_impulse - mass * bias) - excess);
       excess += replace(spring_impulse, clamp(wanted, -max_spring, max_spring));
     }
     if (motored)
@@ -165,7 +174,7 @@ struct Drive {
     if (limited) {
       // Only one end can be in reach at a time, unless they are the same.
       const Lanes free = limit_impulse - excess;
-      limit_impulse = push_from(coordinate - lower, free, pass) - push_from(upper - coordinate, -free, pass);
+      limit_impulse = push_from<Row>(coordinate - lower, free, pass) - push_from<Row>(upper - coordinate, -free, pass);
     }
     row.apply(speeds, inertia, impulse() - before);
   }
@@ -182,10 +191,11 @@ struct Drive {
   }
 
   // A limit is like a contact: while there is `room`, it lets the coordinate come just up to it.
+  template <class Row>
   HWY_INLINE Lanes push_from(Lanes room, Lanes free, const Firmness& pass) const {
     const Mask apart = room > 0.f;
     const Lanes rate = select(apart, pass.per_h, pass.rigid.rate);
-    return max(select(apart, 1.f, pass.rigid.scale) * (free - mass * rate * room), 0.f);
+    return max(select(apart, 1.f, pass.rigid.scale) * (free - mass * max(rate * room, -Row::max_bias(pass))), 0.f);
   }
 };
 

@@ -67,10 +67,12 @@ void Solver::solve(Model& model, Crew& crew) {
   u32 total = 0;
   for (const Group& group : layout.groups) total += group.weight();
   const auto shared = [&](const Group& group) {
-    return crew.engaged() && group.weight() > std::max(shared_group_weight, total / (2 * crew.size()));
+    return crew.shares_groups() && group.weight() > std::max(shared_group_weight, total / (2 * crew.size()));
   };
+  // A group too large to fit in a cache stays with this thread, so that only one workspace has to hold it.
+  const auto large = [](const Group& group) { return group.weight() > 2 * shared_group_weight; };
   for (const Group& group : layout.groups) {
-    const std::size_t users = crew.engaged() && !shared(group) ? crew.size() : 1;
+    const std::size_t users = large(group) ? 1 : crew.size();
     for (Workspace& workspace : std::span(workspaces_).first(users)) workspace.make_room(group, layout.contact_lanes);
   }
   const auto run = [&](const Group& group, u32 worker, Crew* helpers) {
@@ -78,10 +80,12 @@ void Solver::solve(Model& model, Crew& crew) {
   };
   const u32 last = layout.groups.size() - 1;
   crew.for_each(last, 1, [&](Block block) {
-    if (!shared(layout.groups[block.index])) run(layout.groups[block.index], block.worker, nullptr);
+    const Group& group = layout.groups[block.index];
+    if (!shared(group) && !large(group)) run(group, block.worker, nullptr);
   });
   for (u32 index = 0; index <= last; ++index) {
-    if (shared(layout.groups[index]) || index == last) run(layout.groups[index], 0, crew.engaged() ? &crew : nullptr);
+    const Group& group = layout.groups[index];
+    if (shared(group) || large(group) || index == last) run(group, 0, shared(group) ? &crew : nullptr);
   }
   gather_findings(model);
 }
@@ -95,6 +99,8 @@ void Solver::gather_findings(Model& model) {
     }
     all.clear();
     if (order_.empty()) return;
+    for (Workspace& workspace : workspaces_)
+      list_of(workspace).reserve(order_.size());  // Whoever finds them next time.
     sort_keyed(order_, spare_order_);
     for (const u64 item : order_) {
       if (all.empty() || all.back() != item >> 32) all.push(static_cast<u32>(item >> 32));
