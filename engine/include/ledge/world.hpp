@@ -80,6 +80,9 @@ class World {
   /// Replaces `out` with the bodies that the last step simulated, or that have been woken since.
   void moved_bodies(std::vector<BodyMove>& out) const;
 
+  /// Replaces `out` with the pose of each of `bodies`. For many bodies it is quicker than their views.
+  void poses(std::span<const BodyId> bodies, std::vector<Pose>& out) const;
+
   /// Adds a body without shapes.
   BodyId create_body(const BodyDef& def = {});
   /// Adds a shape to a body, and updates the body's mass.

@@ -51,6 +51,15 @@ HWY_INLINE u32 changed_bits(const Node& now, const Node& before) {
   return bits;
 }
 
+// A bit for each box that overlaps `box` now, and did not overlap `box_before` before.
+HWY_INLINE u32 arrival_bits(const Node& now, const Boxes& box, const Node& before, const Boxes& box_before) {
+  u32 bits = 0;
+  for (u32 i = 0; i < fanout; i += lane_count) {
+    bits |= bits_of(overlap(boxes_at(now, i), box) & !overlap(boxes_at(before, i), box_before)) << i;
+  }
+  return bits;
+}
+
 // The search for one leaf: down the other tree breadth-first, then leaf against leaf, then piece against leaf.
 struct LeafSearch {
   static constexpr u32 batch = 16;  // Nodes opened at a time, which bounds the work lists.
@@ -98,14 +107,16 @@ struct LeafSearch {
 
     tests += static_cast<u32>(last - meetings);
     const u32 own_leaf = same_tree ? leaf : absent;
+    const Node* const their_now = other.levels[0].data();
+    const Node* const their_before = other.searched.data();
     u32 fresh[batch * fanout];
     u32 count = 0;
     for (const u32* at = meetings; at < last; ++at) {
       const u32 theirs = *at / fanout;
       const u32 ours = *at % fanout;
       const u32 later = theirs == own_leaf ? ~u32{1} << ours : ~u32{0};
-      fresh[count] = later & overlap_bits(other.levels[0][theirs], spread(now, ours)) &
-                     ~overlap_bits(other.searched[theirs], spread(before, ours));
+      fresh[count] =
+          later & arrival_bits(their_now[theirs], spread(now, ours), their_before[theirs], spread(before, ours));
       meetings[count] = *at;
       count += fresh[count] != 0 ? 1 : 0;
     }

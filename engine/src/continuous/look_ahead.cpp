@@ -4,7 +4,8 @@ namespace ledge {
 namespace {
 
 constexpr u32 pieces_per_block = 1024;
-constexpr u32 max_obstacles = 64;  // A leaf that reaches more is strung out, and so is no crowd.
+constexpr u32 crowd_size = 3;      // Pairs.
+constexpr u32 max_obstacles = 24;  // A leaf that reaches more is strung out, and so is no crowd.
 
 void stretch(Model& model, const Reach& reach) {
   Aabb& box = model.pieces.placed[reach.piece].box;
@@ -28,14 +29,15 @@ void LookAhead::run(Model& model, Crew& crew) {
     find_fast_pieces(model, awake.subspan(block.begin, block.end - block.begin), out);
   });
 
-  // Stretching every fast dynamic piece would multiply the pairs in a crowd. Few of them are near an obstacle,
+  // Stretching every fast piece in a crowd would multiply its pairs. Few of them are near an obstacle,
   // and a whole leaf can be ruled out at once.
   leaf_of_.extend(broadphase.tree(Layer::dynamic).leaf_count(), absent);
   waiting_.clear();
   leaves_.clear();
   found_.for_each([&](const Reach& reach) {
     const Broadphase::Proxy proxy = broadphase.proxy(reach.piece);
-    if (proxy.layer() != Layer::dynamic) return stretch(model, reach);
+    if (proxy.layer() != Layer::dynamic || model.pieces.info[reach.piece].crowd < crowd_size)
+      return stretch(model, reach);
     u32& place = leaf_of_[proxy.slot() / fanout];
     if (place == absent) place = leaves_.push({no_box, proxy.slot() / fanout, absent});
     Leaf& leaf = leaves_[place];

@@ -12,15 +12,23 @@ class Stray {
   Stray(Model& model, const Hooks& hooks, u32 body)
       : model_(model), hooks_(hooks), body_(body), motion_(model.bodies.motion[body]), slop_(model.tuning().slop) {}
 
+  // The sensors on its real path were not paired with it, since it was expected elsewhere.
+  void pair_with_sensors() {
+    model_.for_each_piece(body_, [&](u32 piece) {
+      model_.broadphase.query(layers::sensor, reach_of(piece), [&](u32 sensor) {
+        const PiecePair pair{sensor, piece};
+        add_contacts(model_, {&pair, 1});
+      });
+    });
+  }
+
   void sweep(u32 obstacle_layers) {
     const Vec2 move = motion_.place.position - motion_.past.center;
-    const float swing =
-        std::min(std::abs(wrap_angle(motion_.speed.angle - motion_.past.angle)), 2.f) * motion_.size.arm;
+
     model_.for_each_piece(body_, [&](u32 piece) {
       if (model_.shape_of(piece).has(ShapeInfo::sensor)) return;
       std::optional<Sweep> path;
-      const Aabb reach = model_.pieces.bounds[piece].swept(move).grown(swing);
-      model_.broadphase.query(obstacle_layers, reach, [&](u32 obstacle) {
+      model_.broadphase.query(obstacle_layers, reach_of(piece), [&](u32 obstacle) {
         if (!may_collide(model_, model_.shape_of(piece), model_.shape_of(obstacle))) return;
         if (!path) path = last_sweep(model_, piece);
         meet(piece, *path, obstacle);
@@ -33,6 +41,13 @@ class Stray {
   }
 
  private:
+  Aabb reach_of(u32 piece) const {
+    const float turn = std::min(std::abs(wrap_angle(motion_.speed.angle - motion_.past.angle)), 2.f);
+    return model_.pieces.bounds[piece]
+        .swept(motion_.place.position - motion_.past.center)
+        .grown(turn * motion_.size.arm);
+  }
+
   void meet(u32 piece, const Sweep& path, u32 obstacle) {
     const Sweep other = last_sweep(model_, obstacle);
     std::optional<Impact> impact = first_impact(path, other, 0.25f * slop_, fraction_);
@@ -40,7 +55,7 @@ class Stray {
     // A shallow hit is the solver's to settle. So is one that was there from the start, or that is on a join,
     // unless the middle of the piece goes in as well.
     const bool deep = (1 - impact->fraction) * closing_at(*impact, path, other) > 0.5f * motion_.size.core + 2 * slop_;
-    if (impact->fraction == 0 || !deep || on_a_join(obstacle, *impact)) impact = core_impact(path, other);
+    if (impact->fraction == 0 || !deep || on_a_join(obstacle, *impact)) impact = core_impact(path, other, obstacle);
     if (!impact) return;
 
     const u32 bits = model_.shape_of(piece).hooks | model_.shape_of(obstacle).hooks;
@@ -55,13 +70,14 @@ class Stray {
     shove_ = (1 - fraction_) * std::min(glm::dot(other.move, impact->normal), 0.f) * impact->normal;
   }
 
-  std::optional<Impact> core_impact(Sweep path, const Sweep& other) const {
+  std::optional<Impact> core_impact(Sweep path, const Sweep& other, u32 obstacle) {
     const Circle core = core_of(path.piece);
     for (const float share : {0.5f, 0.f}) {  // Of its radius; the second is for a piece that is already squeezed in.
       path.piece = Convex::of(Circle{share * core.radius, core.center});
       const std::optional<Impact> impact = first_impact(path, other, 0.25f * slop_, fraction_);
-      if (!impact || impact->fraction > 0) return impact;
-      if (share == 0 && closing_at(*impact, path, other) > 0) return impact;
+      if (!impact) return {};
+      if (impact->fraction > 0) return on_a_join(obstacle, *impact) ? std::nullopt : impact;
+      if (share == 0 && closing_at(*impact, path, other) > 0 && !on_a_join(obstacle, *impact)) return impact;
     }
     return {};
   }
@@ -87,10 +103,13 @@ class Stray {
 void catch_strays(Model& model, const Hooks& hooks, std::span<const u32> bodies) {
   const u32 level = model.broadphase.occupied(layers::level);
   const bool any_bullets = !model.broadphase.tree(Layer::bullet).empty();
-  if (level == 0 && !any_bullets) return;
+  const bool any_sensors = !model.broadphase.tree(Layer::sensor).empty();
+  if (level == 0 && !any_bullets && !any_sensors) return;
   for (const u32 body : bodies) {
     const bool bullet = any_bullets && model.bodies.info[body].has(BodyInfo::bullet);
-    Stray(model, hooks, body).sweep(bullet ? layers::solid : level);
+    Stray stray(model, hooks, body);
+    stray.sweep(bullet ? layers::solid : level);
+    if (any_sensors) stray.pair_with_sensors();
   }
 }
 

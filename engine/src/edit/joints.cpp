@@ -13,6 +13,12 @@ void for_each_piece_of_one_end(Model& model, const JointInfo& joint, const Visit
   model.for_each_piece(joint.bodies[model.bodies.info[joint.bodies[1]].type == BodyType::static_ ? 0 : 1], visit);
 }
 
+void wake_bodies_of(Model& model, const JointInfo& joint) {
+  for (const u32 body : joint.bodies) {
+    if (model.bodies.info[body].is_dynamic()) wake(model, body);
+  }
+}
+
 void remove_gears_of(Model& model, u32 joint) {
   for (const u32 body : std::array(model.joints.info[joint].bodies)) {
     for (const u32 edge : model.joints_of(body)) {
@@ -49,7 +55,8 @@ void remove_joint(Model& model, u32 joint, bool bodies_stay) {
   Joints& joints = model.joints;
   if (joints.info[joint].geared != 0) remove_gears_of(model, joint);
   JointInfo& info = joints.info[joint];
-  joint_changed(model, joint);
+  wake_bodies_of(model, info);
+  joints.awake_changed = true;
   if (bodies_stay && info.collide == 0)
     for_each_piece_of_one_end(model, info, [&](u32 piece) { requery(model, piece); });
   for (u32 side = 0; side < 2; ++side)
@@ -70,9 +77,7 @@ void set_joint_def(Model& model, u32 joint, const JointDef& def) {
 }
 
 void joint_changed(Model& model, u32 joint) {
-  for (const u32 body : model.joints.info[joint].bodies) {
-    if (model.bodies.info[body].is_dynamic()) wake(model, body);
-  }
+  wake_bodies_of(model, model.joints.info[joint]);
   update_joint_sleep(model, joint);
 }
 

@@ -23,6 +23,7 @@ struct Settings {
   float substep = 0;    // Likewise: stored impulses act over this long.
   float top_speed = 0;  // Of any point of a dynamic body.
   float top_kinematic_speed = 0;
+  u32 unused = 0;
   u64 step_count = 0;
 };
 

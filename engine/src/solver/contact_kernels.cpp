@@ -50,14 +50,15 @@ struct Cursor {
       : job(of),
         index(at),
         batch(static_cast<Batch*>(of.batches)[at]),
-        rare(static_cast<RareRows*>(of.rare_rows)[at]),
+
         contacts(of.contacts + std::size_t{at} * lane_count),
         sides{of.offsets_a + std::size_t{at} * lane_count, of.offsets_b + std::size_t{at} * lane_count} {}
+
+  RareRows& rare() const { return static_cast<RareRows*>(job.rare_rows)[index]; }
 
   const ContactJob& job;
   u32 index;
   Batch& batch;
-  RareRows& rare;
   const u32* contacts;
   Sides sides;
 };
@@ -132,7 +133,7 @@ HWY_INLINE void solve(const Substep& step, const Cursor& at, Speeds& speeds) {
   Lanes slip = cross(relative, batch.normal);
   Lanes grip = batch.friction * pressure;
   if constexpr (Kind == BatchKind::rich) {
-    RareRows& rare = at.rare;
+    RareRows& rare = at.rare();
     slip -= rare.surface_speed;
     grip = min(grip, rare.max_friction);
     const Lanes resistance = rare.rolling * pressure;
@@ -147,7 +148,7 @@ HWY_INLINE void solve(const Substep& step, const Cursor& at, Speeds& speeds) {
 
   if constexpr (!Biased) {
     batch.total += pressure;
-    if constexpr (Kind == BatchKind::rich) at.rare.total_friction += held;
+    if constexpr (Kind == BatchKind::rich) at.rare().total_friction += held;
   }
 }
 
@@ -166,7 +167,7 @@ HWY_NOINLINE void prepare_bounce(const Cursor& at, Lanes restitution) {
   const Speeds speeds = gather(at.job.slots.unconstrained, at.sides);
   const Speeds gain = gather(at.job.slots.acceleration, at.sides);
   const Lanes drawn = dot(gain.a - gain.b, batch.normal);  // By the one substep that `speeds` already includes.
-  at.rare.pull = 2 * step.per_h * drawn;
+  at.rare().pull = 2 * step.per_h * drawn;
   const Lanes centers = dot(speeds.b - speeds.a, batch.normal) + drawn;
   const PointRow* points[] = {&batch.first, &batch.second};
   const u32 count = at.job.kinds[at.index] == BatchKind::one_point ? 1 : 2;
@@ -174,8 +175,8 @@ HWY_NOINLINE void prepare_bounce(const Cursor& at, Lanes restitution) {
   for (u32 i = 0; i < count; ++i) {
     const Lanes approach = -speed_along(points[i]->row, centers, speeds);
     const Mask bounces = (restitution > 0.f) & (approach > step.bounce_speed) & (points[i]->start_gap < vast);
-    const Lanes arrival = max(approach * approach + at.rare.pull * points[i]->start_gap, 0.f);
-    at.rare.rebound[i] = select(bounces, restitution * restitution * arrival, -1.f);
+    const Lanes arrival = max(approach * approach + at.rare().pull * points[i]->start_gap, 0.f);
+    at.rare().rebound[i] = select(bounces, restitution * restitution * arrival, -1.f);
     any_point = any_point | bounces;
   }
   at.job.notes[at.index].bouncy = any(any_point);
@@ -235,7 +236,7 @@ HWY_INLINE void prepare(const Cursor& at, const Springs& springs) {
   if constexpr (Kind == BatchKind::rich) {
     const auto extras = rows_listed(job.extras, at.contacts);
     const Quad settings = gather(extras, &ContactExtras::settings);
-    RareRows& rare = at.rare;
+    RareRows& rare = at.rare();
     rare.surface_speed = settings.x;
     rare.max_friction = job.step.h * settings.y;
     rare.total_friction = 0.f;
@@ -271,7 +272,7 @@ HWY_INLINE void store_impulses(const Cursor& at, ContactFindings& found) {
   if constexpr (Kind == BatchKind::rich) {
     ContactExtras spare_extras;
     scatter(rows_listed(at.job.extras, at.contacts, spare_extras), &ContactExtras::impulses,
-            {at.rare.rolling_impulse, at.rare.total_friction, 0.f, 0.f});
+            {at.rare().rolling_impulse, at.rare().total_friction, 0.f, 0.f});
   }
 }
 
@@ -286,8 +287,8 @@ HWY_NOINLINE void bounce(const Cursor& at) {
     Mask arrived = (points[i]->gap < 2 * slop) | (points[i]->row.impulse > 0.f);
     // A flat landing early in the step may have rocked one point clear by now.
     if (pairs) arrived = arrived | (abs(batch.first.start_gap - batch.second.start_gap) < slop);
-    hit[i] = (at.rare.rebound[i] >= 0.f) & (batch.total > 0.f) & arrived;
-    leaving[i] = sqrt(max(at.rare.rebound[i] - at.rare.pull * points[i]->gap, 0.f));
+    hit[i] = (at.rare().rebound[i] >= 0.f) & (batch.total > 0.f) & arrived;
+    leaving[i] = sqrt(max(at.rare().rebound[i] - at.rare().pull * points[i]->gap, 0.f));
   }
 
   // Two points share the work, so they take turns a few times: else a box that lands flat would leave spinning.

@@ -20,6 +20,7 @@ struct ContactJob {
   const u32 *contacts, *offsets_a, *offsets_b;
   const BatchKind* kinds;
   u32 first_split;  // The first batch of split contacts.
+
   ContactRecord* records;
   ContactExtras* extras;
   // Working storage.

@@ -54,12 +54,9 @@ void Layout::seat_contacts(const Model& model) {
 // Lists the solved contacts with their keys and slots, and counts each key.
 void Layout::sort_contacts(const Model& model) {
   counts_.assign(groups.size() * keys_per_group, 0);
-  u32 pair_count = 0;
-  for (u32 bucket = 0; bucket < solid_buckets; ++bucket) pair_count += model.contacts.buckets[bucket].size();
   entries_.clear();
-  entries_.resize(pair_count);
-
-  Entry* entry = entries_.data();
+  u32 states = 0;
+  float restitution = 0;
   u32* const counts = counts_.data();
   const Seat* const seats = seats_.data();
   for (u32 bucket = 0; bucket < solid_buckets; ++bucket) {
@@ -73,7 +70,11 @@ void Layout::sort_contacts(const Model& model) {
         solved[count] = &pair;
         count += pair.has(Pair::idle) ? 0 : 1;
       }
+      entries_.resize(entries_.size() + count);
+      Entry* entry = entries_.end() - count;
       for (const Pair* pair : std::span(solved.data(), count)) {
+        states |= pair->tail.state;
+        restitution = std::max(restitution, pair->tail.restitution);
         const u32 kind = pair->has(Pair::rich) ? 0 : 3 - pair->point_count();
         Seat a = seats[pair->body_a];
         Seat b = seats[pair->body_b];
@@ -94,8 +95,8 @@ void Layout::sort_contacts(const Model& model) {
       }
     }
   }
-  contact_count = static_cast<u32>(entry - entries_.data());
-  entries_.resize(contact_count);
+  contact_count = entries_.size();
+  any_rare = (states & Pair::special) != 0 || restitution > 0;
 }
 
 inline u32 Layout::stand_in(const Model& model, const Pair& pair, u32 side, u32 group) {

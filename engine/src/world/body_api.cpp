@@ -19,7 +19,10 @@ const Motion& motion_of(const WorldState* world, BodyId id, std::string_view nam
   return Call(*world, name).has(id) ? world->model.bodies.motion[id.index] : null_motion;
 }
 
-Pose pose_of(const Motion& motion) { return {motion.transform().position, motion.speed.angle}; }
+Pose pose_of(const Motion& motion) {
+  const bool centered = std::bit_cast<u64>(motion.size.center) == 0;  // As most are.
+  return {centered ? motion.place.position : motion.transform().position, motion.speed.angle};
+}
 
 bool check(const Call& call, BodyType type) { return call.need(type <= BodyType::dynamic, "type is not a BodyType"); }
 
@@ -123,14 +126,25 @@ void World::bodies(std::vector<BodyId>& out) const {
 
 void World::moved_bodies(std::vector<BodyMove>& out) const {
   const Bodies& bodies = state_->model.bodies;
-  out.clear();
+  out.resize(std::size_t{bodies.awake.size()} + bodies.fell_asleep.size());
+  auto next = out.begin();
   const auto add = [&](u32 body, bool asleep) {
-    const BodyInfo& info = bodies.info[body];
-    if (info.is_awake() == asleep || !info.has(BodyInfo::alive)) return;
-    out.push_back({bodies.id_of(body), info.user_data, pose_of(bodies.motion[body]), asleep});
+    next->body = bodies.id_of(body);
+    next->user_data = bodies.info[body].user_data;
+    next->pose = pose_of(bodies.motion[body]);
+    next++->fell_asleep = asleep;
   };
   for (const u32 body : bodies.awake) add(body, false);
-  for (const u32 body : bodies.fell_asleep) add(body, true);
+  for (const u32 body : bodies.fell_asleep) {
+    if (bodies.info[body].has(BodyInfo::alive) && !bodies.info[body].is_awake()) add(body, true);
+  }
+  out.erase(next, out.end());
+}
+
+void World::poses(std::span<const BodyId> bodies, std::vector<Pose>& out) const {
+  out.resize(bodies.size());
+  std::ranges::transform(bodies, out.begin(),
+                         [&](BodyId id) { return pose_of(motion_of(state_.get(), id, "World::poses")); });
 }
 
 BodyType ConstBody::type() const { return info_of(world_, id_, "Body::type").type; }
