@@ -9,7 +9,7 @@ struct Tuning {
   float meter = 1;
   float slop = 0.005f * meter;        // Shapes nearer than this touch.
   float speculative = 0.02f * meter;  // Shapes nearer than this get contact points.
-  float max_margin = 0.05f * meter;   // The most that a piece can move without leaving its broadphase box.
+  float max_margin = 0.03f * meter;   // The most that a piece can move without leaving its broadphase box.
   float max_push = 3 * meter;         // Per second: how fast overlaps are pushed apart.
   float max_pull = 20 * meter;        // Per second: how fast a joint's gap is closed.
   float sleep_speed = 0.05f * meter;  // Per second: slower bodies are at rest.
@@ -17,7 +17,7 @@ struct Tuning {
   float max_coordinate = limits::coordinate * meter;
   float min_size = limits::size * meter;
 
-  static constexpr float margin_per_size = 0.1f;
+  static constexpr float margin_per_size = 0.05f;
   static constexpr float time_to_sleep = 0.5f;  // Seconds.
   static constexpr float contact_hertz = 30;    // Twice this against static and kinematic bodies.
   static constexpr float contact_damping = 10;

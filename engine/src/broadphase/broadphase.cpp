@@ -6,7 +6,7 @@
 namespace ledge {
 namespace {
 
-constexpr float rebuild_cost = 6;  // In node tests, for each piece.
+constexpr float rebuild_cost = 12;  // In node tests, for each piece.
 constexpr u32 leaves_per_block = 32;
 
 // Charges a tree for the tests that a search made beyond the fewest that it has ever needed.

@@ -4,8 +4,14 @@ namespace ledge {
 namespace {
 
 constexpr u32 pieces_per_block = 1024;
-constexpr u32 crowd_size = 3;      // Pairs.
+
 constexpr u32 max_obstacles = 24;  // A leaf that reaches more is strung out, and so is no crowd.
+
+// Sixteen pieces in a crowd make a leaf about five times as wide and high as one of them.
+bool stands_apart(const Broadphase& broadphase, Broadphase::Proxy proxy, const Aabb& reach) {
+  const auto girth = [](const Aabb& box) { return box.upper.x - box.lower.x + box.upper.y - box.lower.y; };
+  return girth(broadphase.tree(Layer::dynamic).leaf_box(proxy.slot() / fanout)) > 9 * girth(reach);
+}
 
 void stretch(Model& model, const Reach& reach) {
   Aabb& box = model.pieces.placed[reach.piece].box;
@@ -36,8 +42,7 @@ void LookAhead::run(Model& model, Crew& crew) {
   leaves_.clear();
   found_.for_each([&](const Reach& reach) {
     const Broadphase::Proxy proxy = broadphase.proxy(reach.piece);
-    if (proxy.layer() != Layer::dynamic || model.pieces.info[reach.piece].crowd < crowd_size)
-      return stretch(model, reach);
+    if (proxy.layer() != Layer::dynamic || stands_apart(broadphase, proxy, reach.box)) return stretch(model, reach);
     u32& place = leaf_of_[proxy.slot() / fanout];
     if (place == absent) place = leaves_.push({no_box, proxy.slot() / fanout, absent});
     Leaf& leaf = leaves_[place];

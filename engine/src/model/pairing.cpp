@@ -73,12 +73,6 @@ void describe(Pair& pair, const Member& a, const Member& b) {
   pair.tail.restitution = std::max(a.shape.material.restitution, b.shape.material.restitution);
 }
 
-void count_in_crowd(Pieces& pieces, const Pair& pair, int change) {
-  const auto step = static_cast<u16>(pair.has(Pair::fixed_a | Pair::fixed_b) ? 0 : change);
-  pieces.info[pair.piece_a].crowd += step;
-  pieces.info[pair.piece_b].crowd += step;
-}
-
 // Until either wakes. A level's sleeping props then cost nothing, not even at the first step.
 bool can_wait(const Model& model, PiecePair pair) {
   const PieceInfo& a = model.pieces.info[pair.a];
@@ -173,7 +167,6 @@ void add_contacts(Model& model, std::span<const PiecePair> pairs) {
     contacts.links[contact] = {.index = contacts.bucket(bucket).push(pair), .bucket = bucket, .home = bucket};
     link_edge(contacts.links, pieces[piece_a].first_contact, 2 * contact);
     link_edge(contacts.links, pieces[piece_b].first_contact, 2 * contact + 1);
-    count_in_crowd(model.pieces, pair, 1);
   }
 }
 
@@ -184,7 +177,6 @@ void destroy_contact(Model& model, u32 contact) {
   if (pair.has(Pair::points)) contacts.clear_points(pair);
   unlink_edge(contacts.links, model.pieces.info[pair.piece_a].first_contact, 2 * contact);
   unlink_edge(contacts.links, model.pieces.info[pair.piece_b].first_contact, 2 * contact + 1);
-  count_in_crowd(model.pieces, pair, -1);
   contacts.unlist(contact);
   contacts.links.give_back(contact);
 }
@@ -224,8 +216,6 @@ void review_contacts(Model& model, u32 piece) {
     }
     const Pair before = pair;
     describe(pair, a, b);
-    count_in_crowd(model.pieces, before, -1);
-    count_in_crowd(model.pieces, pair, 1);
     contacts.solved_changed = contacts.solved_changed || !pair.has(Pair::idle);
     constexpr u32 seating = Pair::fixed_a | Pair::fixed_b | Pair::moving_a | Pair::moving_b | Pair::rich;
     if (((before.tail.state ^ pair.tail.state) & seating) != 0) contacts.take_color(pair);

@@ -80,7 +80,7 @@ struct PieceInfo {
   u32 first_contact = 0;  // An edge.
   u8 count = 1;
   u8 flags = 0;
-  u16 crowd = 0;  // Its pairs with dynamic pieces when it is dynamic too, modulo 65,536.
+  u16 unused = 0;
   u32 exposure = unknown;
   u32 awake_index = absent;
   u32 next = 0, previous = 0;

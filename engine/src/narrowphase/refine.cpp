@@ -8,6 +8,7 @@ namespace ledge {
 namespace {
 
 using Exposures = std::array<const Exposure*, 2>;
+constexpr float ramp_cosine = 0.7f;
 constexpr u32 none = 2;  // Neither side.
 
 Exposures exposures_of(Model& model, Pair& pair) {
@@ -35,6 +36,24 @@ bool is_plainly_clean(const Model& model, const Pair& pair, const Exposures& exp
   return true;
 }
 
+// The next most usual: a body that rests or glides on a static surface, level with the side of the next piece.
+bool is_plainly_ghost(const Model& model, const Pair& pair, const Exposures& exposures) {
+  const ContactRecord& record = model.contacts.records[pair.tail.contact];
+  const float slop = model.tuning().slop;
+  if (exposures[0] == nullptr || !pair.has(Pair::fixed_a) || pair.has(Pair::moving_a)) return false;
+  if (std::min(record.first.separation, record.second.separation) <= -slop) return false;
+  const Rotation undo = model.bodies.motion[pair.body_a].place.rotation.inverse();
+  const Vec2 normal = undo * record.plane.normal;
+  const Vec2 move = undo * (model.settings.time_step * model.bodies.motion[pair.body_b].speed.velocity);
+  const bool cornered = model.pieces.info[pair.piece_b].count > 2;
+  return std::ranges::none_of(exposures[0]->used(), [&](const Exposure::Window& window) {
+    return glm::dot(normal, window.middle) >= window.min_cosine ||
+           std::ranges::any_of(window.sides, [&](const Exposure::Side& side) {
+             return glm::dot(move, side.normal) < -slop || (cornered && glm::dot(normal, side.normal) > ramp_cosine);
+           });
+  });
+}
+
 // Works relative to body a's centre of mass at the start of the step, for precision.
 class Refiner {
  public:
@@ -58,8 +77,8 @@ class Refiner {
       const std::optional<Seams::Way> way = way_out(ghost);
       if (!way) return false;
       // A corner that is pressed into the foot of a steep ramp has nearly the ramp's normal, and nothing else holds it.
-      const bool pressed =
-          way->gap < slop_ && sweeps_[1 - ghost].piece.count > 2 && glm::dot(way->outward, outward(ghost)) > 0.7f;
+      const bool pressed = way->gap < slop_ && sweeps_[1 - ghost].piece.count > 2 &&
+                           glm::dot(way->outward, outward(ghost)) > ramp_cosine;
       if (!pressed && way->gap + glm::dot(sweeps_[1 - ghost].move - sweeps_[ghost].move, way->outward) > -2 * slop_)
         return false;
     }
@@ -178,7 +197,8 @@ bool refine_manifold(Model& model, const Hooks& hooks, Pair& pair, bool closing)
   const Exposures exposures = exposures_of(model, pair);
   const bool clean = !closing && is_plainly_clean(model, pair, exposures);
   pair.set(Pair::clean, clean);
-  return clean || Refiner(model, pair, exposures).run(hooks, closing);
+  if (clean || (!closing && is_plainly_ghost(model, pair, exposures))) return clean;
+  return Refiner(model, pair, exposures).run(hooks, closing);
 }
 
 }  // namespace ledge

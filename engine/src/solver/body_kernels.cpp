@@ -65,6 +65,9 @@ void advance_bodies(const Slots& slots, float h, u32 begin, u32 end) {
 
 namespace {
 
+// Leaves no -0, on which instruction sets may disagree, and no number so small that a game's settings may flush it.
+HWY_INLINE Lanes tidy(Lanes value) { return only_if(abs(value) > 1e-20f, value); }
+
 // Each substep moves a body at the velocity of its end, which overshoots a parabola by half a substep's gain.
 // This takes that back for a body in free flight. A supported body had no gain, and gets nothing.
 HWY_INLINE Vectors overshoot(const Substep& step, const Slots& slots, u32 slot, Vectors velocity) {
@@ -105,9 +108,9 @@ void finish_bodies(const Substep& step, Motion* motion, std::span<const u32> bod
     const Lanes spin = only_if(sound, clamp(speed.z, -max_spin, max_spin));
     const Lanes turned = only_if(sound, clamp(moved.z, -2 * pi, 2 * pi));
     const Lanes angle = wrap(before.w + turned);
-    // Adding zero turns -0 into +0: the sign of a zero is the one thing that instruction sets may disagree on.
+
     scatter(rows, &Motion::place, quad_of(select(sound, end, start), turn_by(angle)));
-    scatter(rows, &Motion::speed, {velocity.x + 0.f, velocity.y + 0.f, spin + 0.f, angle + 0.f});
+    scatter(rows, &Motion::speed, {tidy(velocity.x), tidy(velocity.y), tidy(spin), tidy(angle)});
 
     const Mask dynamic = gather(slots.inertia + slot).x > 0.f;
     const Lanes fastest = only_if(sound, limited * pace) + abs(spin) * (arm + core);

@@ -50,7 +50,6 @@ struct Cursor {
       : job(of),
         index(at),
         batch(static_cast<Batch*>(of.batches)[at]),
-
         contacts(of.contacts + std::size_t{at} * lane_count),
         sides{of.offsets_a + std::size_t{at} * lane_count, of.offsets_b + std::size_t{at} * lane_count} {}
 
@@ -73,25 +72,59 @@ HWY_INLINE void spin_by(Speeds& speeds, const Inertias& inertia, const Row& row,
   speeds.spin_b += (inertia.turn_b * row.arm_b) * impulse;
 }
 
+// The same for a contact whose side a is static, with half the work.
+struct GroundedSpeeds {
+  Vectors b;
+  Lanes spin_b;
+};
+
+HWY_INLINE Vectors relative_of(const Speeds& speeds) { return speeds.b - speeds.a; }
+HWY_INLINE Vectors relative_of(const GroundedSpeeds& speeds) { return speeds.b; }
+
+HWY_INLINE Lanes speed_along(const Row& row, Lanes centers, const GroundedSpeeds& speeds) {
+  return centers + row.arm_b * speeds.spin_b;
+}
+
+HWY_INLINE void spin_by(GroundedSpeeds& speeds, const Inertias& inertia, const Row& row, Lanes impulse) {
+  speeds.spin_b += (inertia.turn_b * row.arm_b) * impulse;
+}
+
+template <BatchKind Kind>
+HWY_INLINE auto gather_sides(const Record* slots, Sides sides) {
+  if constexpr (is_grounded(Kind)) {
+    const Quad b = gather(slots, sides.b);
+    return GroundedSpeeds{front(b), b.z};
+  } else {
+    return gather(slots, sides);
+  }
+}
+
+HWY_INLINE void scatter_sides(Record* slots, Sides sides, const Speeds& speeds) { scatter(slots, sides, speeds); }
+HWY_INLINE void scatter_sides(Record* slots, Sides sides, const GroundedSpeeds& speeds) {
+  scatter(slots, sides.b, {speeds.b.x, speeds.b.y, speeds.spin_b, speeds.spin_b});
+}
+
 // Sets a row's impulse, applies the change to the spins, and returns it. The centres get it later, all at once.
-HWY_INLINE Lanes set_impulse(Speeds& speeds, const Inertias& inertia, Row& row, Lanes impulse) {
+template <class Both>
+HWY_INLINE Lanes set_impulse(Both& speeds, const Inertias& inertia, Row& row, Lanes impulse) {
   const Lanes change = impulse - row.impulse;
   row.impulse = impulse;
   spin_by(speeds, inertia, row, change);
   return change;
 }
 
-HWY_INLINE void push_centers(Speeds& speeds, const Batch& batch, Lanes along_normal, Lanes along_tangent) {
+template <class Both>
+HWY_INLINE void push_centers(Both& speeds, const Batch& batch, Lanes along_normal, Lanes along_tangent) {
   const Vectors normal = batch.normal;
   const Vectors impulse{normal.x * along_normal + normal.y * along_tangent,
                         normal.y * along_normal - normal.x * along_tangent};
-  speeds.a -= batch.inertia.mass_a * impulse;
+  if constexpr (std::is_same_v<Both, Speeds>) speeds.a -= batch.inertia.mass_a * impulse;
   speeds.b += batch.inertia.mass_b * impulse;
 }
 
 // Push apart, never pull together. While there is a gap, the sides may approach just fast enough to close it.
-template <bool Biased>
-HWY_INLINE Lanes solve_point(const Substep& step, const Batch& batch, PointRow& point, Lanes centers, Speeds& speeds) {
+template <bool Biased, class Both>
+HWY_INLINE Lanes solve_point(const Substep& step, const Batch& batch, PointRow& point, Lanes centers, Both& speeds) {
   Row& row = point.row;
   const Lanes speed = speed_along(row, centers, speeds);
   if constexpr (Biased) {
@@ -109,22 +142,23 @@ HWY_INLINE Lanes solve_point(const Substep& step, const Batch& batch, PointRow& 
 template <BatchKind Kind>
 HWY_INLINE void update_gaps(const Cursor& at) {
   Batch& batch = at.batch;
-  const Speeds moved = gather(at.job.slots.moved, at.sides);
-  const Lanes centers = dot(moved.b - moved.a, batch.normal);
+  const auto moved = gather_sides<Kind>(at.job.slots.moved, at.sides);
+  const Lanes centers = dot(relative_of(moved), batch.normal);
   batch.first.gap = batch.first.start_gap + speed_along(batch.first.row, centers, moved);
-  if constexpr (Kind != BatchKind::one_point) {
+  if constexpr (has_two_points(Kind)) {
     batch.second.gap = batch.second.start_gap + speed_along(batch.second.row, centers, moved);
   }
 }
 
 template <BatchKind Kind, bool Biased>
-HWY_INLINE void solve(const Substep& step, const Cursor& at, Speeds& speeds) {
+HWY_INLINE void solve(const Substep& step, const Cursor& at) {
   Batch& batch = at.batch;
-  const Vectors relative = speeds.b - speeds.a;
+  auto speeds = gather_sides<Kind>(at.job.slots.velocity, at.sides);
+  const Vectors relative = relative_of(speeds);
   const Lanes parting = dot(relative, batch.normal);
   Lanes pushed = solve_point<Biased>(step, batch, batch.first, parting, speeds);
   Lanes pressure = batch.first.row.impulse;
-  if constexpr (Kind != BatchKind::one_point) {
+  if constexpr (has_two_points(Kind)) {
     const Lanes parting_now = parting + (batch.inertia.mass_a + batch.inertia.mass_b) * pushed;
     pushed += solve_point<Biased>(step, batch, batch.second, parting_now, speeds);
     pressure += batch.second.row.impulse;
@@ -145,6 +179,7 @@ HWY_INLINE void solve(const Substep& step, const Cursor& at, Speeds& speeds) {
   Row& sliding = batch.sliding;
   const Lanes held = clamp(sliding.impulse - sliding.mass * speed_along(sliding, slip, speeds), -grip, grip);
   push_centers(speeds, batch, pushed, set_impulse(speeds, batch.inertia, sliding, held));
+  scatter_sides(at.job.slots.velocity, at.sides, speeds);
 
   if constexpr (!Biased) {
     batch.total += pressure;
@@ -170,7 +205,7 @@ HWY_NOINLINE void prepare_bounce(const Cursor& at, Lanes restitution) {
   at.rare().pull = 2 * step.per_h * drawn;
   const Lanes centers = dot(speeds.b - speeds.a, batch.normal) + drawn;
   const PointRow* points[] = {&batch.first, &batch.second};
-  const u32 count = at.job.kinds[at.index] == BatchKind::one_point ? 1 : 2;
+  const u32 count = has_two_points(at.job.kinds[at.index]) ? 2 : 1;
   Mask any_point = Lanes(0.f) > 0.f;
   for (u32 i = 0; i < count; ++i) {
     const Lanes approach = -speed_along(points[i]->row, centers, speeds);
@@ -190,7 +225,7 @@ template <BatchKind Kind>
 HWY_INLINE void prepare(const Cursor& at, const Springs& springs) {
   const ContactJob& job = at.job;
   Batch& batch = at.batch;
-  const Quad body_a = gather(job.slots.inertia, at.sides.a);
+  const Quad body_a = is_grounded(Kind) ? Quad{0.f, 0.f, 0.f, 0.f} : gather(job.slots.inertia, at.sides.a);
   const Quad body_b = gather(job.slots.inertia, at.sides.b);
   const Inertias inertia{body_a.x, body_b.x, body_a.y, body_b.y};
   const auto records = rows_listed(job.records, at.contacts);
@@ -210,7 +245,7 @@ HWY_INLINE void prepare(const Cursor& at, const Springs& springs) {
   job.notes[at.index] = {static_cast<u16>(bits_of(was_touching)), false};
   batch.sliding = row_of(inertia, -plane.z, -plane.w, warm * impulses.z);
   batch.first = {row_of(inertia, first.x, first.y, warm * impulses.x), first.z, first.z};
-  if constexpr (Kind != BatchKind::one_point) {
+  if constexpr (has_two_points(Kind)) {
     batch.second = {row_of(inertia, second.x, second.y, warm * impulses.y), second.z, second.z};
   }
 
@@ -224,10 +259,10 @@ HWY_INLINE void prepare(const Cursor& at, const Springs& springs) {
   }
   batch.softness = {scale * select(fixed, springs.firm.rate, springs.loose.rate), scale};  // The rate is scaled too.
 
-  Speeds speeds = gather(job.slots.velocity, at.sides);
+  auto speeds = gather_sides<Kind>(job.slots.velocity, at.sides);
   Lanes pressure = batch.first.row.impulse;
   spin_by(speeds, inertia, batch.first.row, pressure);
-  if constexpr (Kind != BatchKind::one_point) {
+  if constexpr (has_two_points(Kind)) {
     spin_by(speeds, inertia, batch.second.row, batch.second.row.impulse);
     pressure += batch.second.row.impulse;
   }
@@ -245,7 +280,7 @@ HWY_INLINE void prepare(const Cursor& at, const Springs& springs) {
     rare.rolling_impulse = warm * gather(extras, &ContactExtras::impulses).x;
     spin_by(speeds, inertia, {1.f, 1.f, {}, {}}, rare.rolling_impulse);
   }
-  scatter(job.slots.velocity, at.sides, speeds);
+  scatter_sides(job.slots.velocity, at.sides, speeds);
 
   if (any(second.w > 0.f)) prepare_bounce(at, second.w);
 }
@@ -256,7 +291,7 @@ HWY_INLINE void store_impulses(const Cursor& at, ContactFindings& found) {
   ContactRecord spare;
   const auto records = rows_listed(at.job.records, at.contacts, spare);
 
-  constexpr bool single = Kind == BatchKind::one_point;
+  constexpr bool single = !has_two_points(Kind);
 
   scatter(records, &ContactRecord::impulses,
           {batch.first.row.impulse, single ? 0.f : batch.second.row.impulse, batch.sliding.impulse, batch.total});
@@ -278,7 +313,7 @@ HWY_INLINE void store_impulses(const Cursor& at, ContactFindings& found) {
 
 HWY_NOINLINE void bounce(const Cursor& at) {
   Batch& batch = at.batch;
-  const bool pairs = at.job.kinds[at.index] != BatchKind::one_point;
+  const bool pairs = has_two_points(at.job.kinds[at.index]);
   PointRow* points[] = {&batch.first, &batch.second};
   Mask hit[2];
   Lanes leaving[2];
@@ -311,8 +346,9 @@ HWY_NOINLINE void bounce(const Cursor& at) {
     at.job.records[at.contacts[lane]].impulses.total = totals[lane];
 }
 
+// `found` is given for the last relax only.
 template <Pass Which, BatchKind Kind>
-HWY_NOINLINE u32 run_kind(const ContactJob& shared, u32 index, u32 end, ContactFindings& found) {
+HWY_NOINLINE u32 run_kind(const ContactJob& shared, u32 index, u32 end, ContactFindings* found) {
   const ContactJob job = shared;  // Copies that the stores below cannot alias.
   const Substep step = job.step;
   Springs springs;
@@ -322,7 +358,7 @@ HWY_NOINLINE u32 run_kind(const ContactJob& shared, u32 index, u32 end, ContactF
   }
   for (; index < end && job.kinds[index] == Kind; ++index) {
     const Cursor at(job, index);
-    if constexpr (Which == Pass::prepare || Which == Pass::last_relax) {
+    if (Which == Pass::prepare || (Which == Pass::relax && found != nullptr)) {
       const u32* ahead = at.contacts + (index + 1 < end ? lane_count : 0);
       for (u32 lane = 0; lane < lane_count; ++lane) hwy::Prefetch(job.records + ahead[lane]);
     }
@@ -330,19 +366,18 @@ HWY_NOINLINE u32 run_kind(const ContactJob& shared, u32 index, u32 end, ContactF
       prepare<Kind>(at, springs);
     } else {
       if constexpr (Which != Pass::push) update_gaps<Kind>(at);
-      Speeds speeds = gather(job.slots.velocity, at.sides);
-      solve<Kind, Which == Pass::push>(step, at, speeds);
-      scatter(job.slots.velocity, at.sides, speeds);
-      if constexpr (Which == Pass::last_relax) store_impulses<Kind>(at, found);
+      solve<Kind, Which == Pass::push>(step, at);
+      if (Which == Pass::relax && found != nullptr) store_impulses<Kind>(at, *found);
     }
   }
   return index;
 }
 
 template <Pass Which>
-void run_pass(const ContactJob& job, Range batches, ContactFindings& found) {
+void run_pass(const ContactJob& job, Range batches, ContactFindings* found = nullptr) {
   constexpr std::array by_kind{run_kind<Which, BatchKind::rich>, run_kind<Which, BatchKind::two_points>,
-                               run_kind<Which, BatchKind::one_point>};
+                               run_kind<Which, BatchKind::one_point>, run_kind<Which, BatchKind::grounded_two_points>,
+                               run_kind<Which, BatchKind::grounded_one_point>};
   for (u32 index = batches.begin; index < batches.end;) {
     index = by_kind[static_cast<u32>(job.kinds[index])](job, index, batches.end, found);
   }
@@ -353,13 +388,13 @@ void run_pass(const ContactJob& job, Range batches, ContactFindings& found) {
 void solve_contacts(Pass pass, const ContactJob& job, Range batches, ContactFindings& found) {
   switch (pass) {
     case Pass::prepare:
-      return run_pass<Pass::prepare>(job, batches, found);
+      return run_pass<Pass::prepare>(job, batches);
     case Pass::push:
-      return run_pass<Pass::push>(job, batches, found);
+      return run_pass<Pass::push>(job, batches);
     case Pass::relax:
-      return run_pass<Pass::relax>(job, batches, found);
+      return run_pass<Pass::relax>(job, batches);
     case Pass::last_relax:
-      return run_pass<Pass::last_relax>(job, batches, found);
+      return run_pass<Pass::relax>(job, batches, &found);
     case Pass::bounce:
       for (u32 index = batches.begin; index < batches.end; ++index) {
         if (job.notes[index].bouncy) bounce(Cursor(job, index));

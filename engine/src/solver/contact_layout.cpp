@@ -1,12 +1,14 @@
 // The contacts' part of the layout: a counting sort by group, colour and kind.
+#include <numeric>
+
 #include "solver/layout.hpp"
 
 namespace ledge {
 namespace {
 
-constexpr u32 kind_count = 3;
-constexpr u32 keys_per_group = 128;
-static_assert((color_count + 1) * kind_count <= keys_per_group);
+constexpr u32 kind_count = 5;
+constexpr u32 keys_per_group = 256;
+static_assert((color_count + 1) * kind_count + 4 <= keys_per_group);
 
 // Until their counts are known, slots are numbered within the region that their top bits name.
 enum Region : u32 { member, guest, copy, still };
@@ -75,7 +77,8 @@ void Layout::sort_contacts(const Model& model) {
       for (const Pair* pair : std::span(solved.data(), count)) {
         states |= pair->tail.state;
         restitution = std::max(restitution, pair->tail.restitution);
-        const u32 kind = pair->has(Pair::rich) ? 0 : 3 - pair->point_count();
+        const bool grounded = (pair->tail.state & (Pair::fixed_a | Pair::moving_a)) == Pair::fixed_a;
+        const u32 kind = pair->has(Pair::rich) ? 0 : (grounded ? 5 : 3) - pair->point_count();
         Seat a = seats[pair->body_a];
         Seat b = seats[pair->body_b];
         if (pair->has(Pair::moving_a | Pair::moving_b) || pair->color() == split_color) {
@@ -152,12 +155,15 @@ void Layout::lay_out_batches(u32 lanes) {
     group.colors_used = group.contact_count = 0;
     for (u32 color = 0; color <= color_count; ++color) {
       u32* count = &counts_[index * keys_per_group + color * kind_count];
-      const u32 total = count[0] + count[1] + count[2];
+      const u32 total = std::reduce(count, count + kind_count);
       for (u32 kind = 0; kind < kind_count && total > 0; ++kind) {
+        const auto named = static_cast<BatchKind>(kind);
+        if (named == BatchKind::grounded_two_points && count[kind] > 0 && ticket % lanes != 0)
+          kinds.back() = BatchKind::two_points;
         ticket += std::exchange(count[kind], ticket);
-        kinds.extend(blocks_of(ticket, lanes), static_cast<BatchKind>(kind));
-        // A one-point contact can share a batch with two-point ones, but only rich contacts have extras.
-        if (static_cast<BatchKind>(kind) != BatchKind::two_points) pad(group);
+        kinds.extend(blocks_of(ticket, lanes), named);
+        // The other kinds can share a batch, but only rich contacts have extras.
+        if (named == BatchKind::rich || kind + 1 == kind_count) pad(group);
       }
       group.contact_count += total;
       group.colors[color + 1] = kinds.size() - group.first_batch;

@@ -97,7 +97,8 @@ class GroupSolver : GroupJob {
     load_list(layout.joint_guests, group.joint_guests);
     load_list(layout.guests, group.guests);
     for (Record* array : {slots_.velocity, slots_.unconstrained, slots_.moved, slots_.acceleration, slots_.inertia}) {
-      std::memset(array + first, 0, (group.slots() - first) * sizeof(Record));
+      const bool only_for_bounces = array == slots_.unconstrained || array == slots_.acceleration;
+      if (layout.any_rare || !only_for_bounces) std::memset(array + first, 0, (group.slots() - first) * sizeof(Record));
     }
     hold_locked_axes(slots_.acceleration);
     hold_locked_axes(slots_.velocity);

@@ -13,8 +13,14 @@ struct Range {
   u32 size() const { return end - begin; }
 };
 
-// Which rows a batch needs: those of its first lane, which has the most.
-enum class BatchKind : u8 { rich, two_points, one_point };
+// The work that a batch needs: the most that any of its lanes does. Doing more for a lane changes nothing.
+// In the grounded kinds, side a is static.
+enum class BatchKind : u8 { rich, two_points, one_point, grounded_two_points, grounded_one_point };
+
+constexpr bool has_two_points(BatchKind kind) {
+  return kind != BatchKind::one_point && kind != BatchKind::grounded_one_point;
+}
+constexpr bool is_grounded(BatchKind kind) { return kind >= BatchKind::grounded_two_points; }
 
 // The kernels for joints.
 enum class JointFamily : u8 { pin, driven_pin, slider, rod, pulley, gear };
