@@ -108,6 +108,16 @@ TEST_CASE("reverse turns back at a pinch") {
   });
 }
 
+TEST_CASE("reverse stops what it was pushing before it turns") {
+  Level level;
+  level.add_floor();
+  const BodyId wall = level.add_static({4.5f, 1}, Box{.size = {1, 2}});
+  level.add_lift({1, 0.9f}, {0, 0.5f}, {9, 0.5f}, 8, OnCrush::reverse);
+  level.add_box({1, 0.5f}, {1, 1}, {.density = 10});
+  const BodyId light = level.add_box({2, 0.5f});
+  CHECK(level.most(90, [&] { return -level.gap(light, wall); }) < -0.01f);
+}
+
 TEST_CASE("phase passes through what it would have crushed") {
   for_seeds(20, [](Random& random) {
     Press press(random, OnCrush::phase);

@@ -37,6 +37,10 @@ bool Guard::is_clear(Platform& platform, const Plan& plan) {
   const float play = 0.2f * world_->slop();
 
   Aabb needed = way_of(body.bounds());
+  if (platform.lookout.lower == platform.lookout.upper) {
+    world_->overlap_box(needed, shapes_, {.statics = false, .kinematics = false});
+    if (shapes_.empty()) return true;
+  }
   Aabb box = needed.merged({platform.lookout.lower + plan.position, platform.lookout.upper + plan.position});
   for (int look = 0; look < max_looks; ++look) {
     world_->overlap_box(box, shapes_);
@@ -63,7 +67,7 @@ bool Guard::is_clear(Platform& platform, const Plan& plan) {
                             return bounds.overlaps(needed);
                           });
     box = needed.grown(play);
-    platform.lookout = {box.lower - plan.position, box.upper - plan.position};
+    platform.lookout = loaded ? Aabb{box.lower - plan.position, box.upper - plan.position} : Aabb{};
     if (!loaded) return true;
     if (obstructed) return false;
     if (seen_all) return true;

@@ -138,7 +138,7 @@ void Platforms::set_target(BodyId body, const Pose& target) {
     return;
   }
   platform->target = {target.position, wrap_angle(target.angle)};
-  platform->has_target = platform->target_is_new = true;
+  platform->aim = platform::Aim::fresh;
 }
 
 void Platforms::set_paused(BodyId body, bool paused) {

@@ -28,6 +28,13 @@ inline float farthest_move(const Motion& move, ConstBody body) {
   return length(move.linear) + glm::abs(move.angular) * length(arm);
 }
 
+/// Whether a driven platform has a target.
+enum class Aim : std::uint8_t {
+  none,
+  old,
+  fresh,  ///< Set since the last step, so it outlives a teleport.
+};
+
 /// One platform.
 struct Platform {
   BodyId id{};
@@ -47,15 +54,15 @@ struct Platform {
 
   // Its state.
   std::uint8_t paused = 0;
-  std::uint8_t has_target = 0;
-  std::uint8_t target_is_new = 0;  ///< It was set since the last step, so it outlives a teleport.
+  std::uint8_t turning = 0;  ///< It met a pinch, and stands for a step, which stops what it pushed, before it reverses.
+  Aim aim = Aim::none;
   Progress progress{};
   glm::dvec2 offset{0, 0};  ///< From the path as given to the world, after teleports and shifts of the origin.
   double delay = 0;         ///< Seconds left.
   Pose target{};
   Vec2 expected{0, 0};  ///< Where the last step should have left it.
   Motion velocity{};    ///< In the last step, as its riders know it: without the corrections of rounding.
-  Aabb lookout{};       ///< Around it and its load, from its origin: where the guard looks first.
+  Aabb lookout{};       ///< Around it and its load, from its origin: where the guard looks first. Empty with no load.
 
   /// Whether a pinch holds it back.
   bool yields() const { return on_crush == OnCrush::halt || on_crush == OnCrush::reverse; }
@@ -67,6 +74,7 @@ static_assert(sizeof(Platform) == 152, "a record is saved as its bytes, so it ma
 struct Plan {
   Progress progress{};        ///< After the whole move.
   Vec2 position{0, 0};        ///< At the start of the step.
+  Vec2 destination{0, 0};     ///< On its path, after the move.
   Motion move{};              ///< The whole move.
   float seconds = 0;          ///< Of the step that its timetable runs for.
   float to_stop = unlimited;  ///< The distance beyond which it will not go in this direction.

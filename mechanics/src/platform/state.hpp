@@ -51,6 +51,7 @@ struct Platforms::State {
  private:
   Plan plan_move(Platform& platform, float dt) const;
   void plan_path(const Platform& platform, Plan& plan) const;
+  void aim_along_path(const Platform& platform, Plan& plan) const;
   void guard_all();
   bool guard_yielding(const Platform& platform, Plan& plan);
   void guard_phasing(const Platform& platform, Plan& plan);

@@ -7,6 +7,7 @@
 
 namespace ledge {
 
+using platform::Aim;
 using platform::Finding;
 using platform::Motion;
 using platform::Progress;
@@ -64,9 +65,9 @@ platform::Plan Platforms::State::plan_move(Platform& platform, float dt) const {
   const float size = std::abs(plan.position.x) + std::abs(plan.position.y) + length(platform.velocity.linear) * dt;
   if (std::abs(jump.x) + std::abs(jump.y) > 0.1f * world->slop() + rounding * size) {
     platform.offset += jump;
-    platform.has_target = platform.target_is_new;
+    if (platform.aim == Aim::old) platform.aim = Aim::none;
   }
-  platform.target_is_new = false;
+  if (platform.aim == Aim::fresh) platform.aim = Aim::old;
   if (platform.paused) return plan;
 
   const double delayed = std::min<double>(platform.delay, dt);
@@ -76,7 +77,7 @@ platform::Plan Platforms::State::plan_move(Platform& platform, float dt) const {
 
   plan.move.angular = platform.spin * plan.seconds;
   if (platform.point_count > 0) plan_path(platform, plan);
-  if (platform.has_target) {
+  if (platform.aim != Aim::none) {
     plan.move = {platform.target.position - plan.position, wrap_angle(platform.target.angle - body.angle())};
     const float distance = length(plan.move.linear);
     const float most = std::min(platform.speed, limits::speed * world->units_per_meter()) * plan.seconds;
@@ -95,7 +96,14 @@ void Platforms::State::plan_path(const Platform& platform, Plan& plan) const {
   plan.progress = path.advanced(platform.progress, plan.seconds);
   plan.arrives = plan.progress.along <= platform.progress.along || plan.progress.to != platform.progress.to ||
                  plan.progress.finished;
-  plan.move.linear = path.position(plan.progress) - path.position(platform.progress);
+  aim_along_path(platform, plan);
+}
+
+void Platforms::State::aim_along_path(const Platform& platform, Plan& plan) const {
+  const Timetable path = timetable(platform);
+  const glm::dvec2 destination = path.position(plan.progress);
+  plan.move.linear = destination - path.position(platform.progress);
+  plan.destination = destination + platform.offset;
 }
 
 void Platforms::State::guard_all() {
@@ -133,8 +141,9 @@ void Platforms::State::guard_all() {
 // Returns whether the move was cut shorter than it had been.
 bool Platforms::State::guard_yielding(const Platform& platform, Plan& plan) {
   if (plan.share == 0) return false;
-  const std::optional<Finding> finding = guard.examine(platform, plan);
+  std::optional<Finding> finding = guard.examine(platform, plan);
   if (!finding) return false;
+  if (platform.turning) finding->share = 0;
   plan.pinched = true;
   pinches.open(platform.id, *finding);
   if (!platform.yields() || finding->share >= plan.share) return false;
@@ -177,7 +186,7 @@ void Platforms::State::shorten(const Platform& platform, Plan& plan) const {
   }
   plan.seconds = static_cast<float>(seconds);
   plan.arrives = true;
-  plan.move.linear = path.position(plan.progress) - start;
+  aim_along_path(platform, plan);
 }
 
 void Platforms::State::commit(Platform& platform, const Plan& plan, float dt) {
@@ -190,18 +199,20 @@ void Platforms::State::commit(Platform& platform, const Plan& plan, float dt) {
 
   Vec2 velocity = plan.velocity.linear;
   if (platform.point_count > 0) {
-    const Timetable path = timetable(platform);
     if (plan.arrives) {
       reached.clear();
-      path.advanced(platform.progress, plan.seconds, &reached);
+      timetable(platform).advanced(platform.progress, plan.seconds, &reached);
       for (const std::uint32_t point : reached) arrivals.push_back({platform.id, point});
     }
     platform.progress = plan.progress;
     // Aiming at the path, not along it, keeps rounding from adding up.
-    if (velocity != Vec2{0, 0}) velocity = (Vec2(path.position(plan.progress) + platform.offset) - plan.position) / dt;
+    if (velocity != Vec2{0, 0}) velocity = (plan.destination - plan.position) / dt;
   }
-  if (platform.driven && plan.arrives) platform.has_target = false;
-  if (plan.pinched && platform.on_crush == OnCrush::reverse) reverse(platform);
+  if (platform.driven && plan.arrives) platform.aim = Aim::none;
+  if (platform.on_crush == OnCrush::reverse && !platform.driven && (plan.pinched || platform.turning)) {
+    platform.turning = plan.share > 0 && !platform.turning;
+    if (!platform.turning) reverse(platform);
+  }
 
   const Body body = world->body(platform.id);
   if (body.velocity() != velocity) body.set_velocity(velocity);
@@ -210,6 +221,7 @@ void Platforms::State::commit(Platform& platform, const Plan& plan, float dt) {
 }
 
 void Platforms::State::reverse(Platform& platform) const {
+  platform.turning = false;
   platform.spin = -platform.spin;
   if (platform.point_count > 0) platform.progress = timetable(platform).reversed(platform.progress);
 }
