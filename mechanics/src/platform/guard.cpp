@@ -104,8 +104,15 @@ std::optional<Finding> Guard::examine(const Platform& platform, const Plan& plan
   const float tolerance = 0.2f * slop;
   float room = 0;
   Reading reading;
+  const bool standing = plan.was_pinched && platform.yields() && platform.velocity.is_zero();
+  if (standing && platform.id.index >= dead_ends_.size()) dead_ends_.resize(platform.id.index + 1);
+  std::uint64_t problem = 0;
   do {
     if (!crowd_.gather(trial, squeeze_)) return std::nullopt;
+    if (standing && trial.others_close) {
+      problem = fingerprint(platform, pace);
+      if (problem == dead_ends_[platform.id.index]) return Finding{};
+    }
     room = squeeze_.solve(tolerance) * length;
     reading = read(platform.id);
     if (reading.crushing) room = 0;
@@ -118,6 +125,7 @@ std::optional<Finding> Guard::examine(const Platform& platform, const Plan& plan
   if (allowed >= pace + (plan.was_pinched ? slop : 0)) return std::nullopt;
   const float step = plan.was_pinched && allowed < slop ? 0 : std::clamp(allowed, 0.f, pace);
 
+  if (standing && step == 0 && !met_platform_) dead_ends_[platform.id.index] = problem;
   list_trapped(reading, room - step);
   Finding finding{.share = step / pace, .bodies = trapped_, .point = crowd_.members().front().center};
   if (reading.obstacle) {
@@ -126,6 +134,16 @@ std::optional<Finding> Guard::examine(const Platform& platform, const Plan& plan
     finding.point = reading.obstacle->point;
   }
   return finding;
+}
+
+std::uint64_t Guard::fingerprint(const Platform& platform, float pace) const {
+  Digest digest;
+  digest.add({platform.clearance, pace, platform.id.index});
+  for (const Crowd::Link& link : crowd_.links()) {
+    digest.add({link.overlap, link.other.index, fleet_->platforms.find(link.other) != nullptr});
+  }
+  squeeze_.describe(digest);
+  return digest.bits;
 }
 
 Guard::Reading Guard::read(BodyId platform) {

@@ -54,6 +54,7 @@ class Guard {
 
   bool is_tied(ConstBody body);
   float pace_of(const Platform& platform, const Plan& plan);
+  std::uint64_t fingerprint(const Platform& platform, float pace) const;
   Reading read(BodyId platform);
   void list_trapped(const Reading& reading, float unused);
 
@@ -68,6 +69,9 @@ class Guard {
   std::vector<JointId> joints_;
   std::vector<std::uint8_t> loaded_;
   std::vector<Trapped> trapped_;
+  // By the index of a platform's body: the last problem that left it no room. It saves solving a sleeping pile
+  // again in every step, and changes no result, so it is not saved.
+  std::vector<std::uint64_t> dead_ends_;
 };
 
 }  // namespace ledge::platform

@@ -32,6 +32,20 @@ std::uint32_t Squeeze::add_row(const Row& row) {
   return static_cast<std::uint32_t>(rows_.size() - 1);
 }
 
+void Squeeze::describe(Digest& digest) const {
+  digest.add(length_);
+  for (const Mover& body : bodies_) {
+    digest.add(body.yield);
+    digest.add(body.move);
+  }
+  for (const Row& row : rows_) {
+    digest.add({static_cast<int>(row.kind), row.a, row.b});
+    digest.add(row.along_a);
+    digest.add(row.along_b);
+    digest.add({row.gap, row.drive, row.friction});
+  }
+}
+
 double Squeeze::value(const Row& row) const {
   return row.gap + dot(row.along_a, bodies_[row.a].move) + dot(row.along_b, bodies_[row.b].move) + row.drive * share_;
 }

@@ -9,10 +9,24 @@
 
 #include <glm/vec3.hpp>
 
+#include <bit>
 #include <cstdint>
 #include <vector>
 
 namespace ledge::platform {
+
+/// Tells lists of numbers apart.
+struct Digest {
+  std::uint64_t bits = 1;
+
+  void add(double value) {
+    bits = (bits ^ std::bit_cast<std::uint64_t>(value)) * 0x9e3779b97f4a7c15;
+    bits ^= bits >> 29;
+  }
+  void add(glm::dvec3 values) {
+    for (const double value : {values.x, values.y, values.z}) add(value);
+  }
+};
 
 /// A linear problem in the small displacements `{x, y, angle}` of some bodies.
 class Squeeze {
@@ -45,6 +59,9 @@ class Squeeze {
   std::uint32_t add_body(glm::dvec3 yield, glm::dvec3 guess);
   /// Adds a row, and returns its index.
   std::uint32_t add_row(const Row& row);
+
+  /// Mixes the whole problem into `digest`.
+  void describe(Digest& digest) const;
 
   /// The share of its move that the drive can make, from 0 to 1, with errors in length near `tolerance`.
   float solve(float tolerance);
