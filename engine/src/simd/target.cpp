@@ -29,7 +29,7 @@ Target Target::choose(Simd widest) {
     const std::int64_t others = allowed & (allowed - 1);  // Better targets have lower bits.
     const bool portable = ((allowed - others) & (HWY_SCALAR | HWY_EMU128)) != 0;
     const Simd by_width = target.lanes == 16 ? Simd::avx512 : target.lanes == 8 ? Simd::avx2 : Simd::sse4;
-    target.paired_lanes = portable ? target.lanes : std::min(2 * target.lanes, max_lanes);
+
     target.simd = portable ? Simd::scalar : by_width;
     if (target.simd <= widest || others == 0) return target;
     allowed = others;

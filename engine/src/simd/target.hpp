@@ -28,7 +28,7 @@ enum class Width : u8 { single, paired };
 struct Target {
   u32 index = 0;  // Into Highway's dispatch tables.
   u32 lanes = 1;
-  u32 paired_lanes = 1;  // In a kernel that defines LEDGE_PAIRED_VECTORS.
+
   Simd simd{};
 
   // The best that this processor has, up to `widest`.

@@ -9,7 +9,7 @@
 #include "solver/speeds-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH {
+namespace ledge::HWY_NAMESPACE {
 namespace {
 
 // One direction at one place. An arm is how fast a unit spin moves that place along the direction.
@@ -150,42 +150,58 @@ HWY_INLINE void update_gaps(const Cursor& at) {
   }
 }
 
-template <BatchKind Kind, bool Biased>
-HWY_INLINE void solve(const Substep& step, const Cursor& at) {
-  Batch& batch = at.batch;
-  auto speeds = gather_sides<Kind>(at.job.slots.velocity, at.sides);
-  const Vectors relative = relative_of(speeds);
-  const Lanes parting = dot(relative, batch.normal);
-  Lanes pushed = solve_point<Biased>(step, batch, batch.first, parting, speeds);
-  Lanes pressure = batch.first.row.impulse;
-  if constexpr (has_two_points(Kind)) {
+// One pass over one batch, a row at a time.
+template <BatchKind Kind, bool Biased, class Both>
+struct Solving {
+  const Substep& step;
+  const Cursor& at;
+  Both speeds;
+  Lanes parting{}, slip{};  // Of the centres, along the normal and the tangent.
+  Lanes pushed{};           // The change of the normal impulse.
+  Lanes pressure{};         // The normal impulse.
+
+  HWY_INLINE void first_point() {
+    Batch& batch = at.batch;
+    parting = dot(relative_of(speeds), batch.normal);
+    slip = cross(relative_of(speeds), batch.normal);
+    pushed = solve_point<Biased>(step, batch, batch.first, parting, speeds);
+    pressure = batch.first.row.impulse;
+  }
+
+  HWY_INLINE void second_point() {
+    Batch& batch = at.batch;
     const Lanes parting_now = parting + (batch.inertia.mass_a + batch.inertia.mass_b) * pushed;
     pushed += solve_point<Biased>(step, batch, batch.second, parting_now, speeds);
     pressure += batch.second.row.impulse;
   }
 
-  Lanes slip = cross(relative, batch.normal);
-  Lanes grip = batch.friction * pressure;
-  if constexpr (Kind == BatchKind::rich) {
+  HWY_INLINE void resist_rolling() {
     RareRows& rare = at.rare();
-    slip -= rare.surface_speed;
-    grip = min(grip, rare.max_friction);
     const Lanes resistance = rare.rolling * pressure;
-    const Lanes total =
-        clamp(rare.rolling_impulse - rare.rolling_mass * (speeds.spin_b - speeds.spin_a), -resistance, resistance);
-    spin_by(speeds, batch.inertia, {1.f, 1.f, {}, {}}, total - rare.rolling_impulse);
+    const Lanes wanted = rare.rolling_impulse - rare.rolling_mass * (speeds.spin_b - speeds.spin_a);
+    const Lanes total = clamp(wanted, -resistance, resistance);
+    spin_by(speeds, at.batch.inertia, {1.f, 1.f, {}, {}}, total - rare.rolling_impulse);
     rare.rolling_impulse = total;
   }
-  Row& sliding = batch.sliding;
-  const Lanes held = clamp(sliding.impulse - sliding.mass * speed_along(sliding, slip, speeds), -grip, grip);
-  push_centers(speeds, batch, pushed, set_impulse(speeds, batch.inertia, sliding, held));
-  scatter_sides(at.job.slots.velocity, at.sides, speeds);
 
-  if constexpr (!Biased) {
-    batch.total += pressure;
-    if constexpr (Kind == BatchKind::rich) at.rare().total_friction += held;
+  HWY_INLINE void friction() {
+    Batch& batch = at.batch;
+    Lanes grip = batch.friction * pressure;
+    if constexpr (Kind == BatchKind::rich) {
+      slip -= at.rare().surface_speed;
+      grip = min(grip, at.rare().max_friction);
+      resist_rolling();
+    }
+    Row& sliding = batch.sliding;
+    const Lanes held = clamp(sliding.impulse - sliding.mass * speed_along(sliding, slip, speeds), -grip, grip);
+    push_centers(speeds, batch, pushed, set_impulse(speeds, batch.inertia, sliding, held));
+
+    if constexpr (!Biased) {
+      batch.total += pressure;
+      if constexpr (Kind == BatchKind::rich) at.rare().total_friction += held;
+    }
   }
-}
+};
 
 HWY_INLINE Lanes stiffness_of(const Inertias& inertia, Lanes arm_a, Lanes arm_b) {
   return (inertia.mass_a + inertia.mass_b) + (inertia.turn_a * arm_a * arm_a + inertia.turn_b * arm_b * arm_b);
@@ -346,63 +362,84 @@ HWY_NOINLINE void bounce(const Cursor& at) {
     at.job.records[at.contacts[lane]].impulses.total = totals[lane];
 }
 
-// `found` is given for the last relax only.
-template <Pass Which, BatchKind Kind>
-HWY_NOINLINE u32 run_kind(const ContactJob& shared, u32 index, u32 end, ContactFindings* found) {
-  const ContactJob job = shared;  // Copies that the stores below cannot alias.
-  const Substep step = job.step;
-  Springs springs;
-  if constexpr (Which == Pass::prepare) {
-    springs = {softness_of(step.contact_hertz, Tuning::contact_damping, step.h),
-               softness_of(2 * step.contact_hertz, Tuning::contact_damping, step.h)};
-  }
-  for (; index < end && job.kinds[index] == Kind; ++index) {
-    const Cursor at(job, index);
-    if (Which == Pass::prepare || (Which == Pass::relax && found != nullptr)) {
-      const u32* ahead = at.contacts + (index + 1 < end ? lane_count : 0);
-      for (u32 lane = 0; lane < lane_count; ++lane) hwy::Prefetch(job.records + ahead[lane]);
-    }
-    if constexpr (Which == Pass::prepare) {
-      prepare<Kind>(at, springs);
-    } else {
-      if constexpr (Which != Pass::push) update_gaps<Kind>(at);
-      solve<Kind, Which == Pass::push>(step, at);
-      if (Which == Pass::relax && found != nullptr) store_impulses<Kind>(at, *found);
-    }
-  }
-  return index;
+// The end of the run of batches of one kind.
+HWY_INLINE u32 end_of_kind(const ContactJob& job, Range batches) {
+  u32 end = batches.begin + 1;
+  while (end < batches.end && job.kinds[end] == job.kinds[batches.begin]) ++end;
+  return end;
 }
 
-template <Pass Which>
-void run_pass(const ContactJob& job, Range batches, ContactFindings* found = nullptr) {
-  constexpr std::array by_kind{run_kind<Which, BatchKind::rich>, run_kind<Which, BatchKind::two_points>,
-                               run_kind<Which, BatchKind::one_point>, run_kind<Which, BatchKind::grounded_two_points>,
-                               run_kind<Which, BatchKind::grounded_one_point>};
-  for (u32 index = batches.begin; index < batches.end;) {
-    index = by_kind[static_cast<u32>(job.kinds[index])](job, index, batches.end, found);
+HWY_INLINE void fetch_records(const Cursor& at) {
+  for (u32 lane = 0; lane < lane_count; ++lane) hwy::Prefetch(at.job.records + at.contacts[lane]);
+}
+
+template <BatchKind Kind>
+HWY_NOINLINE void prepare_batches(const ContactJob& shared, Range batches, ContactFindings* /*found*/) {
+  const ContactJob job = shared;  // A copy that the stores below cannot alias.
+  const Substep& step = job.step;
+  const Springs springs{softness_of(step.contact_hertz, Tuning::contact_damping, step.h),
+                        softness_of(2 * step.contact_hertz, Tuning::contact_damping, step.h)};
+  for (u32 index = batches.begin; index < batches.end; ++index) {
+    if (index + 1 < batches.end) fetch_records(Cursor(job, index + 1));
+    prepare<Kind>(Cursor(job, index), springs);
   }
 }
+
+// Each row waits on the one before. Those waits are filled with storing the last batch's bodies and fetching
+// the next one's, which is safe because they are all of one colour. `found` is given for the last relax only.
+template <BatchKind Kind, bool Biased>
+HWY_NOINLINE void solve_batches(const ContactJob& shared, Range batches, ContactFindings* found) {
+  const ContactJob job = shared;  // Copies that the stores below cannot alias.
+  const Substep step = job.step;
+  auto next = gather_sides<Kind>(job.slots.velocity, Cursor(job, batches.begin).sides);
+  auto solved = next;
+  if constexpr (!Biased) update_gaps<Kind>(Cursor(job, batches.begin));
+  for (u32 index = batches.begin; index < batches.end; ++index) {
+    const Cursor at(job, index);
+    const bool more = index + 1 < batches.end;
+    Solving<Kind, Biased, decltype(next)> solving{step, at, next};
+    solving.first_point();
+    if (index > batches.begin) scatter_sides(job.slots.velocity, Cursor(job, index - 1).sides, solved);
+    if constexpr (has_two_points(Kind)) solving.second_point();
+    if (more) next = gather_sides<Kind>(job.slots.velocity, Cursor(job, index + 1).sides);
+    solving.friction();
+    solved = solving.speeds;
+    if constexpr (!Biased) {
+      if (more) update_gaps<Kind>(Cursor(job, index + 1));
+      if (found == nullptr) continue;
+      if (index + 2 < batches.end) fetch_records(Cursor(job, index + 2));
+      store_impulses<Kind>(at, *found);
+    }
+  }
+  scatter_sides(job.slots.velocity, Cursor(job, batches.end - 1).sides, solved);
+}
+
+template <BatchKind Kind>
+constexpr std::array passes_for{prepare_batches<Kind>, solve_batches<Kind, true>, solve_batches<Kind, false>,
+                                solve_batches<Kind, false>};
+
+// By `BatchKind`, then by `Pass`.
+constexpr std::array kernels{passes_for<BatchKind::rich>, passes_for<BatchKind::two_points>,
+                             passes_for<BatchKind::one_point>, passes_for<BatchKind::grounded_two_points>,
+                             passes_for<BatchKind::grounded_one_point>};
 
 }  // namespace
 
 void solve_contacts(Pass pass, const ContactJob& job, Range batches, ContactFindings& found) {
-  switch (pass) {
-    case Pass::prepare:
-      return run_pass<Pass::prepare>(job, batches);
-    case Pass::push:
-      return run_pass<Pass::push>(job, batches);
-    case Pass::relax:
-      return run_pass<Pass::relax>(job, batches);
-    case Pass::last_relax:
-      return run_pass<Pass::relax>(job, batches, &found);
-    case Pass::bounce:
-      for (u32 index = batches.begin; index < batches.end; ++index) {
-        if (job.notes[index].bouncy) bounce(Cursor(job, index));
-      }
+  for (u32 index = batches.begin; index < batches.end;) {
+    if (pass == Pass::bounce) {
+      if (job.notes[index].bouncy) bounce(Cursor(job, index));
+      ++index;
+    } else {
+      const Range run{index, end_of_kind(job, {index, batches.end})};
+      kernels[static_cast<u32>(job.kinds[index])][static_cast<u32>(pass)](job, run,
+                                                                          pass == Pass::last_relax ? &found : nullptr);
+      index = run.end;
+    }
   }
 }
 
-}  // namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH
+}  // namespace ledge::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
@@ -410,10 +447,7 @@ namespace ledge {
 
 HWY_EXPORT(solve_contacts);
 
-template <>
-ContactKernel contact_kernel<Width::LEDGE_WIDTH>(Target target) {
-  return LEDGE_KERNEL(target, solve_contacts);
-}
+ContactKernel contact_kernel(Target target) { return LEDGE_KERNEL(target, solve_contacts); }
 
 }  // namespace ledge
 #endif

@@ -40,8 +40,8 @@ struct ContactFindings {
   Array<u32> squeezed{memory};  // A body has been forced a good way into a fixed one.
 };
 
+// The batches must all be of one colour.
 using ContactKernel = void (*)(Pass pass, const ContactJob& job, Range batches, ContactFindings& found);
-template <Width>
 ContactKernel contact_kernel(Target target);
 
 }  // namespace ledge

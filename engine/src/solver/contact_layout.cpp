@@ -25,9 +25,7 @@ void Layout::seat_contacts(const Model& model) {
   new_copies_.clear();
   sort_contacts(model);
   seat_visitors(model);
-  // With few contacts, wide batches would be mostly padding.
-  contact_lanes = contact_count > 16 * model.target.paired_lanes ? model.target.paired_lanes : model.target.lanes;
-  lay_out_batches(contact_lanes);
+  lay_out_batches(model.target.lanes);
 
   // The ends of the keys are free, and hold each group's regions.
   constexpr u32 regions = keys_per_group - 4;

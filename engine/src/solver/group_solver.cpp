@@ -30,13 +30,12 @@ class GroupSolver : GroupJob {
         workspace_(workspaces[worker]),
         slots_(slots_in(workspace_, group)),
         bodies_(BodyKernels::of(model.target)),
-        solve_contacts_(layout.contact_lanes > model.target.lanes ? contact_kernel<Width::paired>(model.target)
-                                                                  : contact_kernel<Width::single>(model.target)),
+        solve_contacts_(contact_kernel(model.target)),
         contacts_{step,
                   slots_,
-                  layout.contacts.item.data() + std::size_t{group.first_batch} * layout.contact_lanes,
-                  layout.contacts.offset_a.data() + std::size_t{group.first_batch} * layout.contact_lanes,
-                  layout.contacts.offset_b.data() + std::size_t{group.first_batch} * layout.contact_lanes,
+                  layout.contacts.item.data() + std::size_t{group.first_batch} * model.target.lanes,
+                  layout.contacts.offset_a.data() + std::size_t{group.first_batch} * model.target.lanes,
+                  layout.contacts.offset_b.data() + std::size_t{group.first_batch} * model.target.lanes,
                   layout.kinds.data() + group.first_batch,
                   group.colors[split_color],
                   model.contacts.records.data(),
@@ -137,18 +136,14 @@ class GroupSolver : GroupJob {
 
   void constrain(Pass pass) {
     if (pass != Pass::bounce) solve_joint_runs(pass);
-    if (crew == nullptr) {
-      solve_batches(pass, {0, group.colors[split_color]});
-    } else {
-      for (u32 color = 0; color < group.colors_used; ++color)
-        solve_batches(pass, {group.colors[color], group.colors[color + 1]});
-    }
+    for (u32 color = 0; color < group.colors_used; ++color)
+      solve_batches(pass, {group.colors[color], group.colors[color + 1]});
     if (group.copies.size() > 0) solve_split_contacts(pass);
     hold_locked_axes(slots_.velocity);
   }
 
   void solve_batches(Pass pass, Range batches) {
-    spread(batches.size(), constraints_per_block / layout.contact_lanes, [&](Block block) {
+    spread(batches.size(), constraints_per_block / model.target.lanes, [&](Block block) {
       solve_contacts_(pass, contacts_, {batches.begin + block.begin, batches.begin + block.end},
                       workspaces[block.worker].contacts);
     });

@@ -97,7 +97,7 @@ class Layout {
   Array<BatchKind> kinds;
   u32 contact_count = 0;
   bool any_rare = false;  // Whether any contact may be rich, or bounce.
-  u32 contact_lanes = 1;  // In a batch.
+
   Tickets joints;
   Array<u32> joint_body_a, joint_body_b;  // By ticket.
   Array<JointRun> joint_runs;

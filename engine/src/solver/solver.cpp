@@ -33,8 +33,7 @@ Substep substep_of(const Settings& settings, u32 count) {
 
 }  // namespace
 
-void Workspace::make_room(const Layout& layout, const Group& group) {
-  const u32 lanes = layout.contact_lanes;
+void Workspace::make_room(const Group& group, u32 lanes, bool rare) {
   const auto at_least = [](auto& array, u32 count) {
     if (array.size() >= count) return;
     array.clear();
@@ -42,7 +41,7 @@ void Workspace::make_room(const Layout& layout, const Group& group) {
   };
   at_least(slots, slot_array_count * slot_array_length(group));
   at_least(contact_batches, group.batches() * lanes * contact_batch_floats);
-  if (layout.any_rare) at_least(rare_rows, group.batches() * lanes * contact_rare_floats);
+  if (rare) at_least(rare_rows, group.batches() * lanes * contact_rare_floats);
   at_least(notes, group.batches());
   at_least(joint_batches, group.joint_bytes);
   at_least(copy_maps, group.copies.size());
@@ -74,7 +73,8 @@ void Solver::solve(Model& model, Crew& crew) {
   const auto large = [](const Group& group) { return group.weight() > 2 * shared_group_weight; };
   for (const Group& group : layout.groups) {
     const std::size_t users = large(group) ? 1 : crew.size();
-    for (Workspace& workspace : std::span(workspaces_).first(users)) workspace.make_room(layout, group);
+    for (Workspace& workspace : std::span(workspaces_).first(users))
+      workspace.make_room(group, model.target.lanes, layout.any_rare);
   }
   const auto run = [&](const Group& group, u32 worker, Crew* helpers) {
     if (group.members.size() > 0) solve_group({model, layout, group, step, substeps, workspaces_, worker, helpers});

@@ -30,7 +30,7 @@ struct alignas(64) Workspace {
   ContactFindings contacts{memory};
   BodyFindings bodies{memory};
 
-  void make_room(const Layout& layout, const Group& group);
+  void make_room(const Group& group, u32 lanes, bool rare);
 };
 
 class Solver {
