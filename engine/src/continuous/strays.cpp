@@ -72,14 +72,18 @@ class Stray {
 
   std::optional<Impact> core_impact(Sweep path, const Sweep& other, u32 obstacle) {
     const Circle core = core_of(path.piece);
-    for (const float share : {0.5f, 0.f}) {  // Of its radius; the second is for a piece that is already squeezed in.
-      path.piece = Convex::of(Circle{share * core.radius, core.center});
-      const std::optional<Impact> impact = first_impact(path, other, 0.25f * slop_, fraction_);
-      if (!impact) return {};
-      if (impact->fraction > 0) return on_a_join(obstacle, *impact) ? std::nullopt : impact;
-      if (share == 0 && closing_at(*impact, path, other) > 0 && !on_a_join(obstacle, *impact)) return impact;
-    }
-    return {};
+    path.piece = Convex::of(Circle{0.5f * core.radius, core.center});
+    const std::optional<Impact> impact = first_impact(path, other, 0.25f * slop_, fraction_);
+    if (!impact || (impact->fraction > 0 && !on_a_join(obstacle, *impact))) return impact;
+
+    // It is already squeezed in. All that is left is to keep its very centre from crossing, seen from the obstacle.
+    const Vec2 from = path.at(0, other.pivot).points[0];
+    const Vec2 move = Rotation::of(-other.turn) * path.at(1, other.pivot + other.move).points[0] - from;
+    const std::optional<RayHit> hit = cast_ray_at(other.piece, from, move, fraction_);
+    if (!hit || hit->normal == Vec2{0, 0}) return {};
+    const Impact crossing{std::max(hit->fraction + 2 * slop_ / glm::dot(move, hit->normal), 0.f),
+                          other.pivot + from + hit->fraction * move, -hit->normal};
+    return on_a_join(obstacle, crossing) ? std::nullopt : std::optional(crossing);
   }
 
   bool on_a_join(u32 obstacle, const Impact& impact) {

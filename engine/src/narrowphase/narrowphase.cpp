@@ -66,6 +66,7 @@ float approach_speed(const Model& model, const Pair& pair) {
 void Narrowphase::collide(Model& model, Crew& crew) {
   done_ = {};
   joining_.clear();
+  sunk_.clear();
   watched_.clear();
   collide_the_rest(model, crew);
 }
@@ -120,7 +121,7 @@ void Narrowphase::update(Model& model, Hooks& hooks, Note note) {
   if ((note.bits & Note::points) == 0) return lose_points(model, pair);
   set_point_count(contacts, pair, note.bits & Note::points);
   if ((note.bits & (Note::closing | Note::suspect)) != 0 &&
-      !refine_manifold(model, hooks, pair, (note.bits & Note::closing) != 0))
+      !refine_manifold(model, hooks, pair, (note.bits & Note::closing) != 0, sunk_))
     return lose_points(model, pair);
 
   const bool enabled = !pair.has(Pair::special) || customise(model, hooks, pair);

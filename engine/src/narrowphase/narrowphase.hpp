@@ -9,7 +9,8 @@ namespace ledge {
 
 class Narrowphase {
  public:
-  explicit Narrowphase(Memory* memory) : findings_(memory), notes_(memory), joining_(memory), watched_(memory) {}
+  explicit Narrowphase(Memory* memory)
+      : findings_(memory), notes_(memory), joining_(memory), sunk_(memory), watched_(memory) {}
 
   // Finds the manifolds, in lanes.
   void collide(Model& model, Crew& crew);
@@ -20,6 +21,8 @@ class Narrowphase {
 
   // The contacts that joined the solver in this step.
   std::span<const u32> joining() const { return joining_.span(); }
+  // The bodies that are so deep in level geometry that this step might take them through it.
+  std::span<const u32> sunk() const { return sunk_.span(); }
 
  private:
   struct Watched {
@@ -34,7 +37,7 @@ class Narrowphase {
 
   Findings<Note> findings_;
   Array<Note> notes_;
-  Array<u32> joining_;
+  Array<u32> joining_, sunk_;
   Array<Watched> watched_;
   std::array<u32, solid_buckets> done_{};  // How many pairs of each bucket have their manifolds.
 };

@@ -66,7 +66,7 @@ class Refiner {
         exposures_(exposures),
         sweeps_{predicted(0), predicted(1)} {}
 
-  bool run(const Hooks& hooks, bool closing) {
+  bool run(const Hooks& hooks, bool closing, Array<u32>& sunk) {
     u32 ghost = side_on_a_join();
     if (ghost == none && !closing) {
       pair_.set(Pair::clean, true);
@@ -86,7 +86,7 @@ class Refiner {
       if (!advance_to_impact(hooks)) return false;
       ghost = side_on_a_join();
     }
-    if (ghost != none && !take_real_normal(ghost)) return false;
+    if (ghost != none && !take_real_normal(ghost, sunk)) return false;
 
     const Vec2 center_a = center(0);
     const Vec2 center_b = center(1);
@@ -144,9 +144,11 @@ class Refiner {
   }
 
   // Keeps the deepest point, and pushes it out through the real surface.
-  bool take_real_normal(u32 side) {
+  bool take_real_normal(u32 side, Array<u32>& sunk) {
     const std::optional<Seams::Way> way = way_out(side);
     if (!way) return false;
+    const bool against_level = pair_.has(Pair::fixed_a << side) && !pair_.has(Pair::image);
+    if (against_level && way->gap < -0.5f * motion(1 - side).size.core) sunk.push(pair_.body(1 - side));
     const ManifoldPoint deepest = *std::ranges::min_element(manifold_.used(), {}, &ManifoldPoint::separation);
     manifold_ = {
         side == 0 ? way->outward : -way->outward, {{{deepest.position, std::max(way->gap, deepest.separation)}}}, 1};
@@ -193,12 +195,12 @@ class Refiner {
 
 }  // namespace
 
-bool refine_manifold(Model& model, const Hooks& hooks, Pair& pair, bool closing) {
+bool refine_manifold(Model& model, const Hooks& hooks, Pair& pair, bool closing, Array<u32>& sunk) {
   const Exposures exposures = exposures_of(model, pair);
   const bool clean = !closing && is_plainly_clean(model, pair, exposures);
   pair.set(Pair::clean, clean);
   if (clean || (!closing && is_plainly_ghost(model, pair, exposures))) return clean;
-  return Refiner(model, pair, exposures).run(hooks, closing);
+  return Refiner(model, pair, exposures).run(hooks, closing, sunk);
 }
 
 }  // namespace ledge

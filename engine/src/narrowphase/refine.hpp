@@ -8,6 +8,7 @@ namespace ledge {
 
 // Corrects a manifold that lies on a join, or that is `closing` on an impact. False if the contact should have
 // no points after all: it is a ghost, a near miss, or a hit that a hook refuses.
-bool refine_manifold(Model& model, const Hooks& hooks, Pair& pair, bool closing);
+// A body that is sliding along deep inside a surface is appended to `sunk`.
+bool refine_manifold(Model& model, const Hooks& hooks, Pair& pair, bool closing, Array<u32>& sunk);
 
 }  // namespace ledge

@@ -57,7 +57,7 @@ Solver::Solver(Memory* memory)
       order_(memory),
       spare_order_(memory) {}
 
-void Solver::solve(Model& model, Crew& crew) {
+void Solver::solve(Model& model, Crew& crew, std::span<const u32> suspects) {
   const u32 substeps = substep_count(model.settings);
   const Substep step = substep_of(model.settings, substeps);
   model.settings.substep = step.h;
@@ -88,6 +88,7 @@ void Solver::solve(Model& model, Crew& crew) {
     const Group& group = layout.groups[index];
     if (shared(group) || large(group) || index == last) run(group, 0, shared(group) ? &crew : nullptr);
   }
+  for (const u32 body : suspects) workspaces_[0].bodies.strayed.push(body);
   gather_findings(model);
 }
 

@@ -39,7 +39,8 @@ class Solver {
 
   // `joining` are the contacts that are new to the solver.
   void arrange(Model& model, std::span<const u32> joining) { layout.update(model, joining); }
-  void solve(Model& model, Crew& crew);
+  // `suspects` are bodies to count as strayed, whatever they do.
+  void solve(Model& model, Crew& crew, std::span<const u32> suspects);
 
   Layout layout;
   // The outcome of the last solve. Each list is sorted, so that nothing after it depends on groups or threads.

@@ -37,7 +37,7 @@ class Step {
     lap(Stage::contacts);
     world_.solver.arrange(model_, world_.narrowphase.joining());
     lap(Stage::batching);
-    world_.solver.solve(model_, world_.crew);
+    world_.solver.solve(model_, world_.crew, world_.narrowphase.sunk());
     lap(Stage::solve);
     catch_strays(model_, world_.hooks, world_.solver.strayed.span());
     lap(Stage::continuous);
