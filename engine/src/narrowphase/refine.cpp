@@ -11,6 +11,9 @@ using Exposures = std::array<const Exposure*, 2>;
 constexpr float ramp_cosine = 0.7f;
 constexpr u32 none = 2;  // Neither side.
 
+// What happens at a brink depends on the velocity, so a normal there is never known to be clean.
+bool has_brinks(const Exposure* exposure) { return exposure != nullptr && exposure->brinks != 0; }
+
 Exposures exposures_of(Model& model, Pair& pair) {
   if (!pair.has(Pair::seamed)) return {};
   const auto stored = [&](u32 side) {
@@ -31,7 +34,7 @@ bool is_plainly_clean(const Model& model, const Pair& pair, const Exposures& exp
   for (u32 side = 0; side < 2; ++side) {
     if (exposures[side] == nullptr) continue;
     const Vec2 outward = model.bodies.motion[pair.body(side)].place.rotation.inverse() * (side == 0 ? normal : -normal);
-    if (!exposures[side]->admits(outward, {})) return false;
+    if (has_brinks(exposures[side]) || !exposures[side]->admits(outward, {})) return false;
   }
   return true;
 }
@@ -67,9 +70,10 @@ class Refiner {
         sweeps_{predicted(0), predicted(1)} {}
 
   bool run(const Hooks& hooks, bool closing, Array<u32>& sunk) {
+    if (skims_a_brink(0) || skims_a_brink(1)) return false;
     u32 ghost = side_on_a_join();
     if (ghost == none && !closing) {
-      pair_.set(Pair::clean, true);
+      pair_.set(Pair::clean, !has_brinks(exposures_[0]) && !has_brinks(exposures_[1]));
       return true;
     }
     if (ghost != none && manifold_.separation() > -slop_) {
@@ -124,7 +128,7 @@ class Refiner {
 
   // Whether the other piece is coming at this one's corner, level with an edge that a hooked neighbour continues.
   bool skims_a_brink(u32 side) const {
-    if (exposures_[side] == nullptr || exposures_[side]->brinks == 0) return false;
+    if (!has_brinks(exposures_[side])) return false;
     const Vec2 move = model_.settings.time_step * (motion(1 - side).speed.velocity - motion(side).speed.velocity);
     const Convex piece = model_.pieces.in_world(pair_.piece(side), origin_);
     const Convex other = model_.pieces.in_world(pair_.piece(1 - side), origin_);

@@ -22,6 +22,23 @@ TEST_CASE("Nothing passes through a thin static or kinematic wall, nor a bullet 
   });
 }
 
+TEST_CASE("A crowd that is flung round a loop of chain is never squeezed through it") {
+  TestWorld world;
+  Chain bowl{.loop = true};
+  for (int i = 0; i < 72; ++i) bowl.points.push_back(polar(8, static_cast<float>(i) * pi / 36));
+  world.add_static({0, 0}, bowl, {.friction = 0.1f});
+  world.add_body({.type = BodyType::kinematic, .angular_velocity = 14}, Box{.size = {15.6f, 0.8f}}, {.friction = 0});
+  std::vector<BodyId> balls;
+  for (int row = 0; row < 8; ++row) {
+    for (int column = -8; column <= 8; ++column) balls.push_back(world.add_ball(0.6f * Vec2{column, row + 2}, 0.3f));
+  }
+  float furthest = 0;
+  world.run(120, [&] {
+    for (const BodyId ball : balls) furthest = std::max(furthest, glm::length(world.body(ball).position()));
+  });
+  CHECK(furthest < 8);
+}
+
 TEST_CASE("Bouncing shots stay inside a loop of chain") {
   TestWorld world({.gravity = {0, 0}});
   Chain rim{.loop = true};
