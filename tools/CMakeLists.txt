@@ -23,7 +23,3 @@ if(TARGET ledge-play)
   add_subdirectory(examples/sdl_game)
   ledge_target(sdl_game)
 endif()
-
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/examples/recipes/CMakeLists.txt)
-  add_subdirectory(examples/recipes)
-endif()

@@ -131,6 +131,7 @@ TEST_CASE_METHOD(Shell, "a bad file or flag exits with 2 and says why") {
       {"ledge run drop.json --fast", "--fast"},
       {"ledge run drop.json --save state.json", ".ledge"},
       {"ledge run drop.json --svg ./drop.json", "already uses"},
+      {"ledge run drop.json --trace log >>log", "already uses"},
       {"ledge run drop.json --trace absent/trace", "absent/trace: cannot be written"},
       {"ledge run drop.json --json >/dev/full", "standard output"},
       {"LEDGE_SIMD=mmx ledge run drop.json", "LEDGE_SIMD"},

@@ -100,6 +100,9 @@ TEST_CASE("input past a limit is refused") {
   CHECK_THAT(fault_of(std::string(1'000'000, '[')), Contains("nested more than 16 deep"));
   CHECK(fault_of_body(R"({"repeat": {"count": [4000000, 4000000]}})") ==
         "bodies[1].repeat: makes more than 4000000 bodies");
+  CHECK_THAT(fault_of_body(R"({"repeat": {"count": [1000, 1000]}, "shapes": [{"tiles": [")" + std::string(9999, '.') +
+                           "\"]}]}"),
+             StartsWith("bodies[1].repeat: written out"));
   CHECK(fault_of("\"" + std::string(1'000'000, 'x')).size() < 300);
 }
 

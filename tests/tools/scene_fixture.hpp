@@ -27,7 +27,7 @@ inline Scene strict_scene() {
 
 inline Scene parsed(const std::string& text) {
   Scene scene = strict_scene();
-  REQUIRE(scene.parse(text).error == std::string());
+  REQUIRE_THAT(scene.parse(text).error, Catch::Equals(""));
   return scene;
 }
 

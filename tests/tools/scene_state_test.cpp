@@ -26,7 +26,7 @@ TEST_CASE("a saved scene continues exactly, and does no action twice") {
   run_to(scene, step);
   REQUIRE(scene.run_script());
   Scene copy = strict_scene();
-  REQUIRE(copy.resume(scene.save()).error == std::string());
+  REQUIRE_THAT(copy.resume(scene.save()).error, Catch::Equals(""));
   run_to(scene, 60);
   run_to(copy, 60);
   CHECK(copy.world().hash() == scene.world().hash());

@@ -47,7 +47,8 @@ class Progress {
   Clock::time_point next_ = start_ + interval;
 };
 
-// A saved scene may replace the one that it continues. Nothing else may replace the input, or another output.
+// A saved scene may replace the one that it continues. Nothing else may replace the input, or another output,
+// such as a file that standard output goes to.
 void check_paths(const RunOptions& options) {
   namespace fs = std::filesystem;
   const bool resaves = fs::path(options.save).extension() == Scene::saved_extension;
@@ -58,7 +59,7 @@ void check_paths(const RunOptions& options) {
     std::error_code ignored;
     return fs::is_other(path, ignored) ? fs::path() : fs::weakly_canonical(fs::absolute(path), ignored);
   };
-  std::set<fs::path> taken{identity(options.scene)};
+  std::set<fs::path> taken{identity(options.scene), identity("/dev/stdout")};
   if (resaves) taken.insert(identity(options.save));
   for (const std::string& path : {options.trace, options.svg}) {
     if (path.empty() || identity(path).empty() || taken.insert(identity(path)).second) continue;

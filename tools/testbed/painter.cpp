@@ -171,7 +171,7 @@ class Painter {
   void paint_turf(Vec2 from, Vec2 to) {
     const Vec2 up(0, scene_.info().y_down ? -1 : 1);
     if (glm::dot(-perp(glm::normalize(to - from)), up) < 0.6f) return;
-    const int tufts = std::clamp(static_cast<int>(2 * glm::distance(from, to) / meter_ + 0.5f), 1, 1000);
+    const int tufts = std::clamp(static_cast<int>(glm::round(2 * glm::distance(from, to) / meter_)), 1, 1000);
     const Vec2 stride = (to - from) / static_cast<float>(tufts);
     const Vec2 depth = -0.16f * meter_ * up;
     for (int i = 0; i < tufts; ++i) {

@@ -1,4 +1,6 @@
 // The keys of bodies, at creation and in the script.
+#include <ledge/scene.hpp>
+
 #include "site.hpp"
 
 namespace ledge::scene {
@@ -28,6 +30,9 @@ Repeat read_repeat(const Site& site, Value value) {
   const std::int64_t count = repeat.columns * repeat.rows - (repeat.pyramid ? repeat.rows * (repeat.rows - 1) / 2 : 0);
   if (count + static_cast<std::int64_t>(site.roster.bodies.entries().size()) > limits::bodies) {
     value.fail("makes more than " + std::to_string(limits::bodies) + " bodies");
+  }
+  if (count * value.parent().weight() > limits::scene_bytes) {
+    value.fail("written out, the copies would be larger than a scene file may be");
   }
   return repeat;
 }

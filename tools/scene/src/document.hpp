@@ -87,6 +87,9 @@ class Value {
   /// The member with that key, if there is one.
   std::optional<Value> member(std::string_view key) const;
 
+  /// The number of values in it, plus the bytes of its strings.
+  std::size_t weight() const;
+
   /// Such as "bodies[3].shapes[0].circle".
   std::string path() const;
   /// `cause`, after the path.

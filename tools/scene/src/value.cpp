@@ -39,6 +39,12 @@ std::optional<Value> Value::member(std::string_view key) const {
   return std::nullopt;
 }
 
+std::size_t Value::weight() const {
+  std::size_t sum = is(Kind::string) ? 1 + string().size() : 1;
+  for (const Value inner : *this) sum += inner.weight();
+  return sum;
+}
+
 std::string Value::path() const {
   if (index_ == 0) return "";
   const std::string before = parent().path();
