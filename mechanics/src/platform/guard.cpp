@@ -113,9 +113,12 @@ std::optional<Finding> Guard::examine(const Platform& platform, const Plan& plan
       problem = fingerprint(platform, pace);
       if (problem == dead_ends_[platform.id.index]) return Finding{};
     }
-    room = squeeze_.solve(tolerance) * length;
+    double share = squeeze_.solve(tolerance);
     reading = read(platform.id);
-    if (reading.crushing) room = 0;
+    // Bodies that are pressed into each other now will want that room back.
+    if (reading.own_work > 0)
+      share -= reading.relief / std::max(reading.own_work, reading.own_work + reading.other_work);
+    room = reading.crushing ? 0 : static_cast<float>(std::clamp(share, 0.0, 1.0)) * length;
     if (!reading.crushing && room >= length - tolerance) return std::nullopt;
     // If another mover bears all the load, the pinch is its own, and may hide one of this platform's.
   } while (reading.own_work <= 0.02 * reading.other_work && std::exchange(trial.others_close, false));
@@ -150,6 +153,7 @@ Guard::Reading Guard::read(BodyId platform) {
   Reading reading;
   for (const Crowd::Link& link : crowd_.links()) {
     reading.heavy = std::max(reading.heavy, 0.05 * std::abs(squeeze_.force(link.row)));
+    reading.relief += squeeze_.force(link.row) * std::max(link.overlap - 0.2f * world_->slop(), 0.f);
   }
   float own_overlap = 0;
   float obstacle_overlap = 0;

@@ -46,6 +46,7 @@ class Guard {
   struct Reading {
     double own_work = 0;    // Against this platform.
     double other_work = 0;  // Against other kinematic bodies.
+    double relief = 0;      // The work that undoing the present overlaps would do.
     double heavy = 0;       // A force above this is part of the pinch.
     bool crushing = false;  // Bodies are already pressed into both the platform and an obstacle.
     float unheeding = 0;    // How far the obstacle will close in this step, whatever this platform does.

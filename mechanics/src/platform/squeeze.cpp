@@ -139,7 +139,7 @@ float Squeeze::solve(float tolerance) {
     const double margin = std::max(share_ - 1, 0.0) * length_;
     calm = std::abs(share_ - before) * length_ < 0.3 * tolerance + 0.02 * margin ? calm + 1 : 0;
   }
-  return static_cast<float>(std::clamp(share_, 0.0, 1.0));
+  return static_cast<float>(share_);
 }
 
 }  // namespace ledge::platform

@@ -63,7 +63,7 @@ class Squeeze {
   /// Mixes the whole problem into `digest`.
   void describe(Digest& digest) const;
 
-  /// The share of its move that the drive can make, from 0 to 1, with errors in length near `tolerance`.
+  /// The share of its move that the drive can make, with errors in length near `tolerance`. It may be more than 1.
   float solve(float tolerance);
   /// After `solve`: what a row carries.
   double force(std::uint32_t row) const { return loads_[row].force; }
