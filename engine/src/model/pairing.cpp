@@ -104,22 +104,37 @@ void warm_pieces(const Model& model, std::span<const PiecePair> pairs) {
   }
 }
 
-// Whether another contact between the same two shapes is reported as touching.
+// The shape that a piece's events name.
+u32 named_shape(const Model& model, u32 piece) {
+  const u32 source = model.shape_of(piece).source;
+  return source != 0 ? source : model.pieces.info[piece].shape;
+}
+
+// Whether another contact between the same two shapes, or their images, is reported as touching.
 bool shapes_touch_elsewhere(const Model& model, const Pair& pair) {
-  u32 searched = model.pieces.info[pair.piece_a].shape;
-  u32 wanted = model.pieces.info[pair.piece_b].shape;
+  u32 searched = named_shape(model, pair.piece_a);
+  u32 wanted = named_shape(model, pair.piece_b);
   const auto cost = [&](u32 shape, u32 fixed) {
     return u64{model.shapes[shape].piece_count} << (pair.has(fixed) ? 4 : 0);
   };
-  if (model.shapes[searched].piece_count == 1 && model.shapes[wanted].piece_count == 1) return false;
+  const bool simple = model.shapes[searched].piece_count == 1 && model.shapes[wanted].piece_count == 1;
+  if (simple && model.bodies.images.empty()) return false;
   if (cost(searched, Pair::fixed_a) > cost(wanted, Pair::fixed_b)) std::swap(searched, wanted);
-  for (const u32 piece : model.pieces_of(searched)) {
-    for (const u32 edge : model.contacts_of(piece)) {
-      if (!model.contacts.links[edge / 2].has(ContactLink::reported)) continue;
-      if (model.pieces.info[model.contacts.pair(edge / 2).piece(1 - edge % 2)].shape == wanted) return true;
+  const auto touches = [&](u32 shape) {
+    for (const u32 piece : model.pieces_of(shape)) {
+      for (const u32 edge : model.contacts_of(piece)) {
+        if (!model.contacts.links[edge / 2].has(ContactLink::reported)) continue;
+        if (named_shape(model, model.contacts.pair(edge / 2).piece(1 - edge % 2)) == wanted) return true;
+      }
+    }
+    return false;
+  };
+  for (const u32 image : model.bodies.images_of(model.shapes[searched].body)) {
+    for (const u32 copy : model.shapes_of(image)) {
+      if (model.shapes[copy].source == searched && touches(copy)) return true;
     }
   }
-  return false;
+  return touches(searched);
 }
 
 }  // namespace
@@ -279,8 +294,7 @@ void warm_contacts(const Model& model, std::span<const u32> contacts, bool shape
 }
 
 Party party_of(const Model& model, u32 piece) {
-  u32 index = model.pieces.info[piece].shape;
-  if (model.shapes[index].source != 0) index = model.shapes[index].source;
+  const u32 index = named_shape(model, piece);
   const ShapeInfo& shape = model.shapes[index];
   const BodyInfo& body = model.bodies.info[shape.body];
   return {{index, shape.generation}, {shape.body, body.generation}, shape.user_data, body.user_data};

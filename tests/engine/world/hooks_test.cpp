@@ -198,6 +198,18 @@ TEST_CASE("An image stands where its map says, and passes its contacts back") {
   CHECK(!world.contains(image.id()));
 }
 
+TEST_CASE("A body and its image on one floor are one touch") {
+  TestWorld world;
+  world.add_floor();
+  const BodyId crate = world.add_box({0, 0.5f});
+  const BodyId image = world.create_image(crate, {.to = {.pose = {{10, 0}}}});
+  world.step(tick);
+  CHECK(world.events().contact_begin.size() == 1);
+  world.destroy(image);
+  world.step(tick);
+  CHECK(world.events().contact_end.empty());
+}
+
 TEST_CASE("A blow to an image gives its source the momentum") {
   TestWorld world({.gravity = {0, 0}});
   const Body source = world.body(world.add_ball({0, 0}));
