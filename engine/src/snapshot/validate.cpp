@@ -28,6 +28,11 @@ bool is_between(float value, float low, float high) { return value >= low && val
 // Nothing this near overlaps `no_box`.
 constexpr float nearer_than_vast = 0.5f * vast;
 
+bool map_fits(const ImageMap& map) {
+  return all_within(map, limits::magnitude) &&
+         all_within(std::array{map.from.pose.position, map.to.pose.position}, nearer_than_vast);
+}
+
 bool all_below(const Array<u32>& indices, u32 end) {
   return std::ranges::all_of(indices, [end](u32 index) { return index < end; });
 }
@@ -105,6 +110,13 @@ struct Inspector {
            sized(pieces.exposures) && sized(contacts.links, contacts.records) && sized(joints.info, joints.records);
   }
 
+  // The spare lanes of a batch read these.
+  bool null_rows_fit() const {
+    return same_floats(bodies.motion[0], Motion{}) && same_floats(contacts.records[0], ContactRecord{}) &&
+           same_floats(joints.records[0], JointRecord{}) &&
+           (contacts.extras.empty() || same_floats(contacts.extras[0], ContactExtras{}));
+  }
+
   bool settings_fit() const {
     const Settings& settings = model.settings;
     const float meter = settings.tuning.meter;
@@ -137,8 +149,7 @@ struct Inspector {
     const u32 count = bodies.info.size();
     return free_list_fits(bodies.info, [this](u32 row) { return is_body(row); }) &&
            awake_list_fits(bodies.info, bodies.awake) && all_below(bodies.reshaped, count) &&
-           all_below(bodies.fell_asleep, count) && same_floats(bodies.motion[0], Motion{}) &&
-           every(0, count, [this](u32 body) { return body_fits(body); });
+           all_below(bodies.fell_asleep, count) && every(0, count, [this](u32 body) { return body_fits(body); });
   }
 
   bool images_fit() const {
@@ -154,7 +165,7 @@ struct Inspector {
         const bool fits = info.source == body && takes_part(source) && takes_part(info) && info.first_joint == 0 &&
                           info.is_awake() == source.is_awake() && info.image_index < bodies.images.size() &&
                           bodies.images[info.image_index].body == image &&
-                          all_within(bodies.images[info.image_index].map, nearer_than_vast);
+                          map_fits(bodies.images[info.image_index].map);
         if (!fits) return false;
       }
     }
@@ -353,6 +364,7 @@ struct Inspector {
 std::string_view find_fault(const Model& model) {
   const Inspector inspector{model};
   if (!inspector.sizes_fit()) return "its tables differ in length";
+  if (!inspector.null_rows_fit()) return "a null row is not empty";
   if (!inspector.settings_fit()) return "a setting is out of range";
   if (!inspector.bodies_fit()) return "its bodies are inconsistent";
   if (!inspector.images_fit()) return "its images are inconsistent";
