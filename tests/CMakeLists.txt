@@ -37,7 +37,7 @@ endfunction()
 ledge_test_folder(engine nlohmann_json::nlohmann_json)
 ledge_test_folder(mechanics ledge::ledge)
 
-foreach(folder tools fuzz)
+foreach(folder tools fuzz portability)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

@@ -1,0 +1,5 @@
+add_executable(ledge_pinned pinned.cpp)
+ledge_target(ledge_pinned)
+target_link_libraries(ledge_pinned PRIVATE ledge_playground)
+target_compile_definitions(ledge_pinned PRIVATE LEDGE_PINNED_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+add_test(NAME portability/pinned COMMAND ledge_pinned)
