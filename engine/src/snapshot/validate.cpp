@@ -124,7 +124,7 @@ struct Inspector {
            all_within(settings.gravity, limits::magnitude) && is_between(settings.bounce_speed, 0, limits::magnitude) &&
            std::abs(settings.surface_sign) == 1 && settings.min_substeps - 1 < u32{Tuning::max_substeps} &&
            is_between(settings.time_step, 0, limits::time_step) && is_between(settings.substep, 0, limits::time_step) &&
-           is_between(settings.top_speed, 0, unlimited);
+           is_between(settings.top_speed, 0, unlimited) && is_between(settings.top_kinematic_speed, 0, unlimited);
   }
 
   bool body_fits(u32 body) const {
