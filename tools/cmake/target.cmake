@@ -17,6 +17,8 @@ endif()
 function(ledge_target target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_compile_options(${target} PRIVATE ${ledge_exact_math})
+  # Otherwise the linker may choose the game's copy of a glm function, which was built with the game's flags.
+  target_compile_definitions(${target} PRIVATE GLM_FORCE_INLINE)
   set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET default WINDOWS_EXPORT_ALL_SYMBOLS ON)
   if(NOT PROJECT_IS_TOP_LEVEL)
     # A game's own warnings are about its own code.

@@ -1,4 +1,5 @@
 // Vectors, rotations and boxes. Everything here gives the same bits on every platform.
+// Sums of products are always inlined, or the linker could give the engine a game's copy, built with other flags.
 #pragma once
 
 #include <glm/common.hpp>
@@ -19,7 +20,7 @@ inline constexpr float pi = 3.14159265358979f;
 inline constexpr float unlimited = std::numeric_limits<float>::max();
 
 /// The z of the 3D cross product: positive when `b` is a turn from +x towards +y away from `a`.
-inline float cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
+[[gnu::always_inline]] inline float cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
 
 /// `v` after a quarter turn from +x towards +y.
 inline Vec2 perp(Vec2 v) { return {-v.y, v.x}; }
@@ -46,9 +47,11 @@ struct Rotation {
   /// The turn that undoes this one.
   Rotation inverse() const { return {cos, -sin}; }
   /// `v`, turned.
-  Vec2 operator*(Vec2 v) const { return {cos * v.x - sin * v.y, sin * v.x + cos * v.y}; }
+  [[gnu::always_inline]] Vec2 operator*(Vec2 v) const { return {cos * v.x - sin * v.y, sin * v.x + cos * v.y}; }
   /// Both turns.
-  Rotation operator*(Rotation r) const { return {cos * r.cos - sin * r.sin, sin * r.cos + cos * r.sin}; }
+  [[gnu::always_inline]] Rotation operator*(Rotation r) const {
+    return {cos * r.cos - sin * r.sin, sin * r.cos + cos * r.sin};
+  }
 };
 
 /// A rigid map: turn about the origin, then move.
@@ -57,11 +60,13 @@ struct Transform {
   Rotation rotation{};
 
   /// The map that undoes this one.
-  Transform inverse() const { return {-(rotation.inverse() * position), rotation.inverse()}; }
+  [[gnu::always_inline]] Transform inverse() const { return {-(rotation.inverse() * position), rotation.inverse()}; }
   /// `point`, mapped.
-  Vec2 operator*(Vec2 point) const { return position + rotation * point; }
+  [[gnu::always_inline]] Vec2 operator*(Vec2 point) const { return position + rotation * point; }
   /// The map that applies `first`, then this one.
-  Transform operator*(const Transform& first) const { return {*this * first.position, rotation * first.rotation}; }
+  [[gnu::always_inline]] Transform operator*(const Transform& first) const {
+    return {*this * first.position, rotation * first.rotation};
+  }
 };
 
 /// A place and an angle in radians.

@@ -1,4 +1,5 @@
 // Saves and restores a world: a header, the model's arrays as they lie in memory, then each module's part.
+#include "base/float_mode.hpp"
 #include "snapshot/digest.hpp"
 #include "snapshot/validate.hpp"
 #include "world/call.hpp"
@@ -211,6 +212,7 @@ Status World::load(std::span<const std::byte> bytes) {
 }
 
 std::uint64_t World::hash() const {
+  const FloatMode mode;
   const Bodies& bodies = state_->model.bodies;
   u64 hash = 1;
   for (u32 body = 1; body < bodies.info.size(); ++body) {
