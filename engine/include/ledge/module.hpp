@@ -7,6 +7,14 @@
 
 #include <string_view>
 
+/// Put it after `class` on a module that is added in one shared library and found in another,
+/// if either is built with hidden symbols.
+#ifdef __GNUC__
+#define LEDGE_VISIBLE [[gnu::visibility("default")]]
+#else
+#define LEDGE_VISIBLE
+#endif
+
 namespace ledge {
 
 class World;

@@ -221,9 +221,9 @@ class World {
 
  private:
   // Its address identifies M without RTTI. Not const, so that no linker folds two of them.
-  // Visible, so that a game and a shared library have the same one.
+  // A game and a shared library have the same one only if both it and M are visible.
   template <class M>
-  [[gnu::visibility("default")]] static inline char type_key = 0;
+  LEDGE_VISIBLE static inline char type_key = 0;
 
   Module& add_module(std::unique_ptr<Module> module, const void* key);
   Module* find_module(const void* key) const;

@@ -48,7 +48,7 @@ struct CharacterState {
 };
 
 /// The characters of a world: `world.add<Characters>()`.
-class Characters final : public Module {
+class LEDGE_VISIBLE Characters final : public Module {
  public:
   explicit Characters(World& world);
   ~Characters() override;

@@ -18,7 +18,7 @@ struct OneWayDef {
 
 /// Makes shapes one-way. A body that comes from the solid side is held; any other is untouched until it is clear.
 /// Casts and `World::manifolds` with `QueryFilter::as` see the same rule.
-class OneWays final : public Module {
+class LEDGE_VISIBLE OneWays final : public Module {
  public:
   /// Use `world.add<OneWays>()`.
   explicit OneWays(World& world);

@@ -81,7 +81,7 @@ struct PlatformEvents {
 };
 
 /// Moves kinematic bodies as platforms. It owns their velocities; teleporting one takes its path along, and no riders.
-class Platforms final : public Module {
+class LEDGE_VISIBLE Platforms final : public Module {
  public:
   /// Use `world.add<Platforms>()`.
   explicit Platforms(World& world);

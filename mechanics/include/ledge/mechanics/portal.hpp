@@ -79,7 +79,7 @@ struct PortalHit {
 };
 
 /// The portals of a world: `world.add<Portals>()`.
-class Portals final : public Module {
+class LEDGE_VISIBLE Portals final : public Module {
  public:
   /// A ray stops at the next mouth after this many crossings.
   static constexpr int max_ray_crossings = 64;
