@@ -66,6 +66,22 @@ TEST_CASE("nothing falls through, at any speed or spin, even when the ledge move
   });
 }
 
+TEST_CASE("a tumbling body whose corner swings into the next piece within a step is held") {
+  Level level;
+  const BodyId ledge = level.create_body({.type = BodyType::static_});
+  for (float x = -20.25f; x < 20; x += 0.5f) level.create_shape(ledge, Segment{{x, 0}, {x + 0.5f, 0}});
+  level.one_way(ledge);
+  Polygon octagon;
+  for (float i = 0; i < 8; ++i) octagon.points.push_back(polar(0.7063267f, i * pi / 4));
+  const BodyId body = level.add_body({.position = {0.8387986f, 2.8161892f},
+                                      .angle = 5.3816747f,
+                                      .velocity = {-4.451697f, -15.893038f},
+                                      .angular_velocity = -18.229407f},
+                                     octagon);
+  level.run(60, 1 / 30.f);
+  CHECK(level.at(body).y > 0.6f);
+}
+
 TEST_CASE("a body whose feet are below the top passes through the ends") {
   for_seeds(60, [](Random& random) {
     Level level({.gravity = {0, 0}});

@@ -57,6 +57,7 @@ Verdict Rule::judge(const Ledge& ledge, Meeting& meeting) const {
       came_over(*face, meeting.visitor_piece, -meeting.separation, foot_velocity)) {
     allowance += fall * world_->time_step();
   }
+  if (meeting.before == Verdict::beside) allowance = std::max(allowance, depth + slop);
   if (depth > allowance && meeting.before != Verdict::passing) {
     // A load presses a body into its ledge, and it comes to the next piece just as deep.
     const Footing last = footing(ledge, meeting);
@@ -71,7 +72,7 @@ Verdict Rule::judge(const Ledge& ledge, Meeting& meeting) const {
       const float side = cross(face->normal, meeting.normal) > 0 ? 1.f : -1.f;
       const Vec2 limit = side * cross(face->normal, *beyond) > 0 ? *beyond : face->normal;
       const float lean = side * cross(limit, meeting.normal);
-      if (lean > join_lean) return refusal;
+      if (lean > join_lean) return is_partway_through(meeting.visitor, *face, allowance) ? refusal : Verdict::beside;
       if (lean > 0) meeting.normal = limit;
     } else if (depth > allowance && !face->spans(visitor.center()) &&
                !came_over(*face, meeting.visitor_piece, depth, visitor.velocity() - ledge_velocity)) {

@@ -46,6 +46,7 @@ enum class Verdict : std::uint32_t {
   clear,    ///< Not solid in this step, and open to judgement in the next.
   held,     ///< Solid.
   passing,  ///< Inside the ledge, and untouched until it is out.
+  beside,   ///< Not solid in this step, but on the solid side: the next piece bears it, however deep it is.
 };
 
 /// A piece of a body near a piece of a ledge, as both stand at the start of a step or a cast.
