@@ -73,7 +73,7 @@ TEST_CASE("A character crosses rough ground without leaving it, sinking in or ge
     }
     CHECK(in_air == 0);
     // A wall is foreseen at the speed that the step starts with, so speeding up can take it a little way in.
-CHECK(deepest < 0.012f + speed / CharacterDef{}.acceleration_time * dt * dt / 2);
+    CHECK(deepest < 0.012f + speed / CharacterDef{}.acceleration_time * dt * dt / 2);
     CHECK(fastest < 1.3f * speed);
   });
 }
@@ -88,14 +88,17 @@ TEST_CASE("A character and crates stay in a room whose portal is moved at random
     const auto on_wall = [&](int wall) {
       const float angle = static_cast<float>(wall) * pi / 2;
       const float along = random.uniform(-1, 1) * (5 - width / 2);
-      return Mouth{Rotation::of(angle) * Vec2{-5, random.chance(0.3f) ? glm::sign(along) * (5 - width / 2) : along}, angle};
+      return Mouth{Rotation::of(angle) * Vec2{-5, random.chance(0.3f) ? glm::sign(along) * (5 - width / 2) : along},
+                   angle};
     };
     std::array walls{0, 1};
     const PortalId portal = world.portals.add({.a = on_wall(0), .b = on_wall(1), .width = width});
     world.spawn(random.chance());
     std::vector<BodyId> bodies{world.hero};
-    for (const float x : {-4.f, -2.f, 2.f, 4.f}) bodies.push_back(world.add_body({.position = {x, 0}}, random.loose_shape(0.6f)));
-    bodies.push_back(world.add_body({.position = {0, 3}}, Polygon{{{0, 0}, {1.5f, 0}, {1.5f, 0.3f}, {0.3f, 0.3f}, {0.3f, 1}, {0, 1}}}));
+    for (const float x : {-4.f, -2.f, 2.f, 4.f})
+      bodies.push_back(world.add_body({.position = {x, 0}}, random.loose_shape(0.6f)));
+    bodies.push_back(world.add_body({.position = {0, 3}},
+                                    Polygon{{{0, 0}, {1.5f, 0}, {1.5f, 0.3f}, {0.3f, 0.3f}, {0.3f, 1}, {0, 1}}}));
     float farthest = 0;
     for (int turn = 0; turn < 60; ++turn) {
       world.move(static_cast<float>(random.integer(-1, 1)));

@@ -14,7 +14,8 @@ TEST_CASE("Mouths on the two faces of a thin wall let a long body through, and i
     world.portals.add({.a = {{0, 1.5f}, pi}, .b = {{thickness, 1.5f}, 0}, .width = 3});
     const Geometry shape = random.pick<Geometry>({Box{.size = {3, 1}}, Capsule{{-1, 0}, {1, 0}, 0.5f}, Circle{}});
     const BodyId first = world.add_body({.position = {-2, 0.5f}, .velocity = {speed, 0}}, shape, {.friction = 0});
-    const BodyId second = world.add_body({.position = {-5.1f, 0.5f}, .velocity = {speed, 0}}, Box{.size = {3, 1}}, {.friction = 0});
+    const BodyId second =
+        world.add_body({.position = {-5.1f, 0.5f}, .velocity = {speed, 0}}, Box{.size = {3, 1}}, {.friction = 0});
     CHECK(world.count_crossings(steps_in(8 / speed)) == 2);
     for (const BodyId body : {first, second}) CHECK(world.body(body).velocity() == near({speed, 0}, 0.01));
   });
@@ -32,7 +33,8 @@ TEST_CASE("A body that is as long as the way between two mouths meets its own fa
 
 TEST_CASE("A ball leaves a spinning mouth with the mouth's velocity added") {
   PortalWorld world({.gravity = {0, 0}});
-  const BodyId wheel = world.add_body({.type = BodyType::kinematic, .position = {30, 0}, .angular_velocity = 1}, Box{.size = {6, 6}});
+  const BodyId wheel =
+      world.add_body({.type = BodyType::kinematic, .position = {30, 0}, .angular_velocity = 1}, Box{.size = {6, 6}});
   world.add_static({-1, 0}, Box{.size = {2, 8}});
   const PortalId id = world.portals.add({.a = {{0, 0}, 0}, .b = {{33, 0}, 0, wheel}, .width = 3});
   const BodyId ball = world.add_body({.position = {2, 0}, .velocity = {-8, 0}}, Circle{0.3f});

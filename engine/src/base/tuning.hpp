@@ -19,7 +19,8 @@ struct Tuning {
 
   static constexpr float margin_per_size = 0.05f;
   static constexpr float time_to_sleep = 0.5f;  // Seconds.
-  static constexpr float contact_hertz = 30;    // Twice this against static and kinematic bodies.
+  // At Box2D's 30 Hz, a tower of fourteen cubes is on the point of buckling under its own weight.
+  static constexpr float contact_hertz = 36;  // Twice this against static and kinematic bodies.
   static constexpr float contact_damping = 10;
   static constexpr float joint_hertz = 60;
   static constexpr float joint_damping = 2;
