@@ -11,7 +11,8 @@ constexpr float degree = pi / 180;
 // A square of loose boxes around (0, 10).
 void add_load(Engine& engine, int count, float pitch, float side) {
   for (int i = 0; i < count * count; ++i) {
-    const Vec2 cell{i % count - 0.5 * count, i / count - 0.5 * count};
+    const int row = i / count;
+    const Vec2 cell{i % count - 0.5 * count, row - 0.5 * count};
     engine.add({.position = Vec2{0, 10} + pitch * cell}, Box{.size = {side, side}});
   }
 }

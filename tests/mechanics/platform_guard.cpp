@@ -177,7 +177,7 @@ TEST_CASE("a pile is packed, and not crushed") {
     std::vector<BodyId> pile;
     for (int i = 0; i < 20; ++i) {
       const Vec2 place{-1.5f + static_cast<float>(i % 4) + random.uniform(-0.05f, 0.05f),
-                       0.5f + static_cast<float>(i / 4) * 0.9f};
+                       0.5f + std::floor(static_cast<float>(i) / 4) * 0.9f};
       pile.push_back(level.add_body({.position = place}, random.loose_shape(0.42f)));
     }
     level.run(120);
@@ -193,8 +193,9 @@ TEST_CASE("a platform ploughs through a loose pile") {
     Level level;
     level.add_floor();
     for (int i = 0; i < 24; ++i) {
-      level.add_body({.position = {2 + static_cast<float>(i % 6) * 0.8f, 0.4f + static_cast<float>(i / 6) * 0.8f}},
-                     random.loose_shape(0.38f));
+      level.add_body(
+          {.position = {2 + static_cast<float>(i % 6) * 0.8f, 0.4f + std::floor(static_cast<float>(i) / 6) * 0.8f}},
+          random.loose_shape(0.38f));
     }
     const BodyId plough = level.add_lift({0.5f, 4}, {0, 2.01f}, {9, 2.01f}, 3);
     level.run(212);

@@ -60,7 +60,7 @@ TEST_CASE("a platform lands exactly on its points, and keeps its timetable at an
 TEST_CASE("a path of close or repeated points is run at an even speed") {
   Level level;
   PlatformDef def{.speed = 5, .mode = PathMode::loop};
-  for (int i = 0; i <= 600; ++i) def.path.push_back(polar(3, 2 * pi * static_cast<float>(i / 2) / 300));
+  for (int i = 0; i <= 600; ++i) def.path.push_back(polar(3, 2 * pi * std::floor(static_cast<float>(i) / 2) / 300));
   const BodyId lift = level.add_platform(deck, def);
   CHECK(level.most(500, [&] { return std::abs(level.speed(lift) - 5); }) < 0.02f);
 }

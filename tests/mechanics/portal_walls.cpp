@@ -201,7 +201,7 @@ TEST_CASE("Bodies stay in a closed room, wherever its mouths are") {
     world.portals.add({.a = a, .b = b, .width = 2.5f});
     std::vector<BodyId> bodies;
     for (int i = 0; i < 12; ++i) {
-      const Vec2 at{1.5f * static_cast<float>(i % 4) - 2, 1.5f * static_cast<float>(i / 4) - 1};
+      const Vec2 at{1.5f * static_cast<float>(i % 4) - 2, 1.5f * std::floor(static_cast<float>(i) / 4) - 1};
       bodies.push_back(
           world.add_body({.position = at, .velocity = random.point(15), .angular_velocity = random.uniform(-5, 5)},
                          random.loose_shape(0.5f), {.friction = 0.2f, .restitution = 0.5f}));

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "common/rows_with.hpp"
+
 namespace ledge::platform {
 
 bool Crowd::gather(const Trial& trial, Squeeze& squeeze) {
@@ -40,7 +42,7 @@ std::span<const Passage> Crowd::passages_of(BodyId body) {
     if (const Portals* portals = world_->find<Portals>()) portals->passages(passages_);
     std::ranges::sort(passages_, {}, [](const Passage& passage) { return std::pair(passage.body, passage.image); });
   }
-  return std::ranges::equal_range(passages_, body, {}, &Passage::body);
+  return rows_with(passages_, body, &Passage::body);
 }
 
 const Crowd::Member* Crowd::find(BodyId body) const {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "common/rows_with.hpp"
+
 namespace ledge::platform {
 namespace {
 
@@ -88,7 +90,7 @@ bool Pinches::restore(Reader& in) {
 }
 
 std::span<Pinches::Caught> Pinches::caught_by(BodyId platform) {
-  return std::ranges::equal_range(caught_, platform, {}, &Caught::platform);
+  return rows_with(caught_, platform, &Caught::platform);
 }
 
 Pinches::Caught& Pinches::catch_body(BodyId platform, BodyId body) {

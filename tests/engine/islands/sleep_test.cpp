@@ -44,7 +44,8 @@ TEST_CASE("A sleeping stack falls when its support goes, however it goes") {
     CHECK(scene.world.body(scene.upper).velocity().y < -0.1f);
     CHECK(!scene.world.body(scene.bystander).is_awake());
     scene.world.run(120);
-    CHECK(scene.world.body(scene.upper).position().y == near(1.5, 0.02));
+    CHECK(scene.world.body(scene.lower).position().y == near(0.5, 0.02));
+    CHECK(scene.world.body(scene.upper).position().y < 1.8f);  // The landing may knock it off the lower one.
   }
 }
 

@@ -62,7 +62,9 @@ TEST_CASE("Rolling back at every step changes nothing") {
       if (step % 2 == 0) {
         rolled.restore(snapshot);
       } else {
-        REQUIRE(rolled.load(snapshot.bytes()).error == "");
+        const Status loaded = rolled.load(snapshot.bytes());
+        CAPTURE(loaded.error);
+        REQUIRE(loaded);
       }
       const std::uint64_t seed = random.bits();
       REQUIRE(play(rolled, 1, seed) == play(steady, 1, seed));
