@@ -1,3 +1,7 @@
+// One lane is all that this file needs, and plain code cannot inline a kernel that was built for NEON.
+#undef HWY_COMPILE_ONLY_STATIC
+#define HWY_COMPILE_ONLY_SCALAR
+
 #include <ledge/math.hpp>
 
 #include <cmath>

@@ -1,4 +1,8 @@
 // Runs the step's own kernels on one pair, compiled for the baseline instruction set.
+// One lane is all that this file needs, and plain code cannot inline a kernel that was built for NEON.
+#undef HWY_COMPILE_ONLY_STATIC
+#define HWY_COMPILE_ONLY_SCALAR
+
 #include "narrowphase/collide.hpp"
 
 #include "geometry/convex.hpp"
