@@ -331,7 +331,8 @@ HWY_NOINLINE void bounce(const Cursor& at) {
   Batch& batch = at.batch;
   const bool pairs = has_two_points(at.job.kinds[at.index]);
   PointRow* points[] = {&batch.first, &batch.second};
-  Mask hit[2];
+  const Mask never = Lanes(0.f) > 0.f;
+  Mask hit[2] = {never, never};
   Lanes leaving[2];
   const float slop = at.job.step.tuning.slop;
   for (u32 i = 0; i < (pairs ? 2u : 1u); ++i) {
