@@ -179,7 +179,8 @@ void add_api_benchmarks() {
   add_queries();
   add_lifetimes();
   add_trial("api/teleport", teleport, 100);
-  add_reading("read_poses", read_each);
+  add_reading("read_each_pose", read_each);
+  add_reading("read_all_poses", &Engine::read_all);
   add_reading("read_moved", &Engine::read_moved);
   for (const std::vector<Scene>& scenes : {classic_scenes(), game_scenes()}) {
     for (Scene scene : scenes) {

@@ -168,6 +168,11 @@ class Box2d final : public Engine {
     const b2Transform found = b2Body_GetTransform(body_id(body));
     return {{found.p.x, found.p.y}, {found.q.c, found.q.s}};
   }
+  Vec2 read_all() override {
+    Vec2 sum{0, 0};
+    for (const Handle body : added()) sum += transform(body).position;
+    return sum;
+  }
   Vec2 read_moved() override {
     const b2BodyEvents events = b2World_GetBodyEvents(world_);
     Vec2 sum{0, 0};

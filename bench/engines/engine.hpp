@@ -50,6 +50,8 @@ class Engine {
 
   virtual bool contains(Handle body) const = 0;
   virtual Transform transform(Handle body) const = 0;
+  /// Reads the poses of all of `added` in the engine's quickest way, and returns the sum of their positions.
+  virtual Vec2 read_all() = 0;
   /// Visits the bodies that the last step moved, and returns the sum of their positions.
   virtual Vec2 read_moved() = 0;
   virtual void set_position(Handle body, Vec2 position) = 0;

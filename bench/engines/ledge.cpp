@@ -34,6 +34,13 @@ class Ledge final : public Engine {
 
   bool contains(Handle body) const override { return world_.contains(body_id(body)); }
   Transform transform(Handle body) const override { return world_.body(body_id(body)).transform(); }
+  Vec2 read_all() override {
+    while (ids_.size() < added().size()) ids_.push_back(body_id(added()[ids_.size()]));
+    world_.poses(ids_, poses_);
+    Vec2 sum{0, 0};
+    for (const Pose& pose : poses_) sum += pose.position;
+    return sum;
+  }
   Vec2 read_moved() override {
     world_.moved_bodies(moved_);
     Vec2 sum{0, 0};
@@ -78,6 +85,8 @@ class Ledge final : public Engine {
  private:
   World world_;
   bool hook_;
+  std::vector<BodyId> ids_;
+  std::vector<Pose> poses_;
   std::vector<BodyMove> moved_;
   std::vector<ShapeId> found_;
   Snapshot snapshot_;

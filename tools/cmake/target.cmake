@@ -14,9 +14,15 @@ else()
   endif()
 endif()
 
+# GCC copies a struct of wide vectors in halves unless told otherwise, and then stalls when it reads one back whole.
+check_cxx_compiler_flag("-mmove-max=512 -mstore-max=512" LEDGE_HAS_WIDE_MOVES)
+if(LEDGE_HAS_WIDE_MOVES)
+  set(ledge_tuning -mmove-max=512 -mstore-max=512)
+endif()
+
 function(ledge_target target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  target_compile_options(${target} PRIVATE ${ledge_exact_math})
+  target_compile_options(${target} PRIVATE ${ledge_exact_math} ${ledge_tuning})
   # Otherwise the linker may choose the game's copy of a glm function, which was built with the game's flags.
   target_compile_definitions(${target} PRIVATE GLM_FORCE_INLINE)
   set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET default WINDOWS_EXPORT_ALL_SYMBOLS ON)

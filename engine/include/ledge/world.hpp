@@ -44,9 +44,10 @@ struct WorldDef {
   float bounce_speed = units_per_meter;  ///< Slower impacts neither bounce nor count as hits.
 
   int threads = 1;  ///< The most that work on a step, the caller's included.
-  JobSystem* jobs =
-      nullptr;  ///< Supplies those threads. When null, the world starts its own. It must outlive the world.
-  /// Supplies the world's memory; when null, `new` does. It must outlive the world, and be thread-safe with `threads`.
+  /// Supplies those threads. When null, the world starts its own. It must outlive the world.
+  JobSystem* jobs = nullptr;
+  /// Supplies the world's memory; by default `new` does, in huge pages where it can.
+  /// It must outlive the world, and be thread-safe with `threads`.
   std::pmr::memory_resource* allocator = nullptr;
   ErrorHandler on_error{};       ///< By default, errors are printed to standard error.
   Simd max_simd = Simd::avx512;  ///< The widest instruction set to use, if the processor has it.

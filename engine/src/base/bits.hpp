@@ -9,7 +9,7 @@ namespace ledge {
 
 // `for (const u32 index : SetBits{mask})`, lowest first.
 struct SetBits {
-  u32 mask;
+  u64 mask;
 
   SetBits begin() const { return *this; }
   static SetBits end() { return {0}; }

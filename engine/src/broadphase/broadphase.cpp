@@ -37,7 +37,7 @@ void Broadphase::insert(u32 piece, Layer layer) {
 void Broadphase::forget_pairs(u32 piece) {
   const Proxy at = proxy(piece);
   tree(at.layer()).searched[at.slot() / fanout].set(at.slot() % fanout, no_box);
-  mark_moved(piece);
+  tree(at.layer()).mark_moved(at.slot());
 }
 
 void Broadphase::refit() {

@@ -53,10 +53,10 @@ class Broadphase {
   // A piece starts with an empty box.
   void insert(u32 piece, Layer layer);
   void remove(u32 piece) { tree(proxy(piece).layer()).remove(proxy(piece).slot()); }
-  // See `Tree` for these three.
-  void write(u32 piece, const Aabb& box) { tree(proxy(piece).layer()).write(proxy(piece).slot(), box); }
-  void mark_moved(u32 piece) { tree(proxy(piece).layer()).mark_moved(proxy(piece).slot()); }
-  void widen(u32 piece) { tree(proxy(piece).layer()).widen(proxy(piece).slot()); }
+  // Follow with `refit`.
+  void move(u32 piece, const Aabb& box) { tree(proxy(piece).layer()).move(proxy(piece).slot(), box); }
+  // Queries see this at once.
+  void move_now(u32 piece, const Aabb& box) { tree(proxy(piece).layer()).move_now(proxy(piece).slot(), box); }
   // Makes the next search report all the piece's pairs, old or not.
   void forget_pairs(u32 piece);
   void refit();

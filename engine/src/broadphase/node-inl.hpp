@@ -10,7 +10,7 @@
 #include "simd/boxes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH {
+namespace ledge::HWY_NAMESPACE {
 
 HWY_INLINE Boxes boxes_at(const Node& node, u32 i) {
   return {{load(node.lower_x + i), load(node.lower_y + i)}, {load(node.upper_x + i), load(node.upper_y + i)}};
@@ -28,6 +28,6 @@ HWY_INLINE u32 overlap_bits(const Node& node, const Boxes& box) {
   return bits;
 }
 
-}  // namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH
+}  // namespace ledge::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 #endif

@@ -7,32 +7,20 @@
 #include <hwy/foreach_target.h>
 
 #include "broadphase/node-inl.hpp"
+#include "simd/words-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ledge::HWY_NAMESPACE {
 namespace {
 
-// The positions of the set bits of each byte.
-constexpr auto bit_positions = [] {
-  std::array<std::array<u8, 8>, 256> table{};
-  for (u32 byte = 0; byte < 256; ++byte) {
-    for (u32 bit = 0, count = 0; bit < 8; ++bit) {
-      if ((byte >> bit & 1) != 0) table[byte][count++] = static_cast<u8>(bit);
-    }
-  }
-  return table;
-}();
-
 // Appends `16 * node + i` for each set bit i, without a branch: a loop over the bits would be mispredicted each time.
 // It may write sixteen entries whatever the bits.
 HWY_INLINE u32* append_children(u32* out, u32 node, u32 bits) {
-  constexpr hn::CappedTag<u32, 8> words;
-  constexpr hn::Rebind<u8, decltype(words)> bytes;
   for (u32 half = 0; half < fanout; half += 8) {
     const u32 byte = bits >> half & 0xff;
-    for (u32 i = 0; i < 8; i += hn::MaxLanes(words)) {
-      const auto positions = hn::PromoteTo(words, hn::LoadU(bytes, bit_positions[byte].data() + i));
-      hn::StoreU(hn::Add(positions, hn::Set(words, node * fanout + half)), words, out + i);
+    for (u32 i = 0; i < 8; i += word_lanes) {
+      const FewWords positions = widened(bit_tables.positions[byte].data() + i);
+      store_words(hn::Add(positions, hn::Set(few_words, node * fanout + half)), out + i);
     }
     out += hwy::PopCount(byte);
   }
@@ -94,35 +82,41 @@ struct LeafSearch {
     const bool same_tree = &tree == &other;
     const u32 first_ours = same_tree ? leaf : &tree < &other ? 0 : absent;
 
+    const u32 own_leaf = same_tree ? leaf : absent;
+
     u32 meetings[(batch + 1) * fanout];  // 16 * their leaf + our piece.
     u32* last = meetings;
     tests += static_cast<u32>(end - leaves);
     for (; leaves < end; ++leaves) {
       const u32 theirs = *leaves;
       const u32 moved = (other.marks[theirs] & Tree::is_moved) != 0 ? ~u32{0} : 0;
-      const u32 wanted = (changed & ~moved) | (theirs >= first_ours ? moved : 0);
+      const u32 wanted = theirs == own_leaf ? changed : (changed & ~moved) | (theirs >= first_ours ? moved : 0);
       last = append_children(last, theirs,
                              wanted & overlap_bits(now, spread(other.levels[1][theirs / fanout], theirs % fanout)));
     }
 
     tests += static_cast<u32>(last - meetings);
-    const u32 own_leaf = same_tree ? leaf : absent;
+
     const Node* const their_now = other.levels[0].data();
     const Node* const their_before = other.searched.data();
-    u32 fresh[batch * fanout];
+    struct Arrivals {
+      u32 meeting, bits;
+    } arrivals[batch * fanout];
     u32 count = 0;
     for (const u32* at = meetings; at < last; ++at) {
       const u32 theirs = *at / fanout;
       const u32 ours = *at % fanout;
-      const u32 later = theirs == own_leaf ? ~u32{1} << ours : ~u32{0};
-      fresh[count] =
-          later & arrival_bits(their_now[theirs], spread(now, ours), their_before[theirs], spread(before, ours));
-      meetings[count] = *at;
-      count += fresh[count] != 0 ? 1 : 0;
+      const u32 bits = arrival_bits(their_now[theirs], spread(now, ours), their_before[theirs], spread(before, ours));
+      arrivals[count] = {*at, bits};
+      count += bits != 0 ? 1 : 0;
     }
-    for (u32 i = 0; i < count; ++i) {
-      const u32 piece = tree.pieces[leaf * fanout + meetings[i] % fanout];
-      for (const u32 bit : SetBits{fresh[i]}) out.push({piece, other.pieces[meetings[i] / fanout * fanout + bit]});
+    for (const auto [meeting, bits] : std::span(arrivals, count)) {
+      const u32 theirs = meeting / fanout;
+      const u32 ours = meeting % fanout;
+      // Two pieces of this leaf that both changed have each found the other.
+      const u32 repeats = theirs == own_leaf ? changed & ((2 << ours) - 1) : 0;
+      for (const u32 bit : SetBits{bits & ~repeats})
+        out.push({tree.pieces[leaf * fanout + ours], other.pieces[theirs * fanout + bit]});
     }
   }
 };

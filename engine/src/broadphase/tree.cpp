@@ -49,20 +49,18 @@ u32 Tree::append(u32 piece) {
 }
 
 void Tree::remove(u32 slot) {
-  write(slot, no_box);
+  move(slot, no_box);
   searched[slot / fanout].set(slot % fanout, no_box);
-  mark_moved(slot);
   pieces[slot] = 0;
   --live;
   ++unsorted;
 }
 
-void Tree::widen(u32 slot) {
-  mark_moved(slot);
-  const Aabb added = box(slot);
+void Tree::move_now(u32 slot, const Aabb& box) {
+  move(slot, box);
   for (u32 level = 1, child = slot / fanout; level < depth; ++level, child /= fanout) {
     Node& node = levels[level][child / fanout];
-    node.set(child % fanout, node.box(child % fanout).merged(added));
+    node.set(child % fanout, node.box(child % fanout).merged(box));
   }
 }
 

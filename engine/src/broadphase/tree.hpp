@@ -44,22 +44,26 @@ struct Tree {
 
   bool empty() const { return live == 0; }
   u32 leaf_count() const { return levels[0].size(); }
-  Aabb box(u32 slot) const { return levels[0][slot / fanout].box(slot % fanout); }
+
   Aabb leaf_box(u32 leaf) const { return levels[1][leaf / fanout].box(leaf % fanout); }
 
   // Returns a slot, whose box is empty.
   u32 append(u32 piece);
   void remove(u32 slot);
-  // Different threads may write different slots. Follow with `mark_moved` and `refit`, or with `widen`.
-  void write(u32 slot, const Aabb& box) { levels[0][slot / fanout].set(slot % fanout, box); }
+  // Follow with `refit`.
+  void move(u32 slot, const Aabb& box) {
+    levels[0][slot / fanout].set(slot % fanout, box);
+    mark_moved(slot);
+  }
   void mark_moved(u32 slot) {
     const u32 leaf = slot / fanout;
     const u8 had = std::exchange(marks[leaf], is_unfit | is_moved);
+    if (had == (is_unfit | is_moved)) return;
     if ((had & is_unfit) == 0) unfit.push(leaf);
     if ((had & is_moved) == 0) moved.push(leaf);
   }
-  // Makes one written box visible to queries at once.
-  void widen(u32 slot);
+  // Also widens the boxes above it, so that queries see it at once.
+  void move_now(u32 slot, const Aabb& box);
   // Shrinks the boxes above every changed leaf.
   void refit(Target target, TreeScratch& scratch);
   // Sorts the pieces along a Hilbert curve. Their slots change.

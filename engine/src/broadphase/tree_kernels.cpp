@@ -20,7 +20,7 @@ void fit(const Node* nodes, std::span<const u32> listed, Node* parents) {
 }
 
 HWY_INLINE hn::Vec<Words> cell_of(Lanes coordinate) {
-  return hn::BitCast(Words(), hn::ConvertTo(hn::RebindToSigned<Floats>(), clamp(coordinate, 0.f, 65535.f).low));
+  return hn::BitCast(Words(), hn::ConvertTo(hn::RebindToSigned<Floats>(), clamp(coordinate, 0.f, 65535.f).raw));
 }
 
 void hilbert(std::span<const Node> leaves, u32* keys) {

@@ -16,8 +16,7 @@ bool stands_apart(const Broadphase& broadphase, Broadphase::Proxy proxy, const A
 void stretch(Model& model, const Reach& reach) {
   Aabb& box = model.pieces.placed[reach.piece].box;
   box = box.merged(reach.box);
-  model.broadphase.write(reach.piece, box);
-  model.broadphase.mark_moved(reach.piece);
+  model.broadphase.move(reach.piece, box);
 }
 
 }  // namespace

@@ -54,8 +54,8 @@ u32 add_body(Model& model, const BodyDef& def) {
     model.contacts.colors.push(0);
   }
   BodyInfo& info = bodies.info[body];
-  info = {.generation = model.next_generation(info.generation),
-          .flags = static_cast<u16>(BodyInfo::alive | lock_flags(def.locks) | (info.flags & BodyInfo::reshaped)),
+  bodies.generations.begin_use(body, model.settings.id_seed);
+  info = {.flags = static_cast<u16>(lock_flags(def.locks) | (info.flags & BodyInfo::reshaped)),
           .type = def.type,
           .born = model.settings.step_count,
           .user_data = def.user_data};
@@ -124,7 +124,8 @@ void remove_body(Model& model, const Hooks& hooks, u32 body) {
   }
   bodies.awake_changed = bodies.awake_changed || info.is_awake();
   set_listed(bodies.info, bodies.awake, body, false);
-  info = {.generation = info.generation, .flags = static_cast<u16>(info.flags & BodyInfo::reshaped)};
+  bodies.generations.end_use(body);
+  info = {.flags = static_cast<u16>(info.flags & BodyInfo::reshaped)};
   bodies.info.give_back(body);
 }
 

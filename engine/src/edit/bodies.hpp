@@ -14,6 +14,8 @@ void remove_images(Model& model, const Hooks& hooks, u32 source);
 
 // Takes a new shape into its body's mass and size, in time that does not depend on the body's other shapes.
 void measure_new_shape(Model& model, u32 shape);
+// After a shape has gone. The body's size stays too large until the next step.
+void measure_without_shape(Model& model, u32 body);
 // Works out a body's mass and size from all its shapes.
 void measure_body(Model& model, u32 body);
 // Puts `BodyInfo::mass`, the type and the locks into effect.

@@ -35,11 +35,8 @@ u32 add_joint(Model& model, JointKind kind, std::array<u32, 2> bodies, const Joi
   const u32 joint = joints.info.take();
   joints.records.extend(joint + 1, {});
   joints.records[joint] = record;
-  joints.info[joint] = {.generation = model.next_generation(joints.info[joint].generation),
-                        .kind = kind,
-                        .alive = 1,
-                        .collide = 1,
-                        .bodies = bodies};
+  joints.generations.begin_use(joint, model.settings.id_seed);
+  joints.info[joint] = {.kind = kind, .family = family_of(kind, record), .collide = 1, .bodies = bodies};
   bool as_built = true;  // Bodies that were just made asleep stay so.
   for (u32 side = 0; side < 2; ++side) {
     BodyInfo& body = model.bodies.info[bodies[side]];
@@ -47,7 +44,9 @@ u32 add_joint(Model& model, JointKind kind, std::array<u32, 2> bodies, const Joi
     as_built = as_built && !body.is_awake() && (!body.is_dynamic() || body.born == model.settings.step_count);
   }
   set_joint_def(model, joint, def);
-  if (!as_built) joint_changed(model, joint);
+  if (as_built) return joint;
+  wake_bodies_of(model, joints.info[joint]);
+  update_joint_sleep(model, joint);
   return joint;
 }
 
@@ -62,12 +61,14 @@ void remove_joint(Model& model, u32 joint, bool bodies_stay) {
   for (u32 side = 0; side < 2; ++side)
     unlink_edge(joints.info, model.bodies.info[info.bodies[side]].first_joint, 2 * joint + side);
   set_listed(joints.info, joints.awake, joint, false);
-  info = {.generation = info.generation};
+  info = {};
+  joints.generations.end_use(joint);
   joints.info.give_back(joint);
 }
 
 void set_joint_def(Model& model, u32 joint, const JointDef& def) {
   JointInfo& info = model.joints.info[joint];
+  model.joints.awake_changed = true;
   info.break_force = def.break_force;
   info.break_torque = def.break_torque;
   info.user_data = def.user_data;
@@ -77,15 +78,17 @@ void set_joint_def(Model& model, u32 joint, const JointDef& def) {
 }
 
 void joint_changed(Model& model, u32 joint) {
-  wake_bodies_of(model, model.joints.info[joint]);
-  update_joint_sleep(model, joint);
+  JointInfo& info = model.joints.info[joint];
+  wake_bodies_of(model, info);
+  const JointFamily family = family_of(info.kind, model.joints.records[joint]);
+  if (std::exchange(info.family, family) != family) model.joints.awake_changed = true;
 }
 
 void break_joints(Model& model, std::span<const u32> breakable) {
   for (const u32 joint : breakable) {
     const JointInfo& info = model.joints.info[joint];
     const JointRecord::Reaction& reaction = model.joints.records[joint].reaction;
-    if (info.alive == 0 ||
+    if (!model.joints.generations.in_use(joint) ||
         (glm::length(reaction.force) <= info.break_force && std::abs(reaction.torque) <= info.break_torque)) {
       continue;
     }

@@ -33,6 +33,21 @@ void take_in_mass(Model& model, u32 shape) {
   body.mass.inertia = body.mass.inertia <= 1e30f ? body.mass.inertia : 1e30f;
 }
 
+// Its pieces are still right for queries. Placing and sizing them again at each change would take quadratic time.
+void mark_reshaped(Bodies& bodies, u32 body) {
+  if (!bodies.info[body].has(BodyInfo::reshaped)) bodies.reshaped.push(body);
+  bodies.info[body].set(BodyInfo::reshaped, true);
+}
+
+void measure_mass(Model& model, u32 body) {
+  BodyInfo& info = model.bodies.info[body];
+  if (!info.has(BodyInfo::custom_mass)) info.mass = {.mass = 0};
+  if (info.type != BodyType::static_) {
+    for (const u32 shape : model.shapes_of(body)) take_in_mass(model, shape);
+  }
+  apply_mass(model, body);
+}
+
 }  // namespace
 
 void apply_mass(Model& model, u32 body) {
@@ -52,9 +67,7 @@ void apply_mass(Model& model, u32 body) {
   motion.past.center += shift;
   // A body that is still being built keeps the velocity that it was given for its centre.
   if (info.born != model.settings.step_count) motion.speed.velocity += motion.speed.spin * perp(shift);
-  // Its pieces are still right for queries. Placing them again at each new shape would take quadratic time.
-  if (!info.has(BodyInfo::reshaped)) model.bodies.reshaped.push(body);
-  info.set(BodyInfo::reshaped, true);
+  mark_reshaped(model.bodies, body);
 }
 
 void settle_reshaped(Model& model) {
@@ -75,14 +88,15 @@ void measure_new_shape(Model& model, u32 shape) {
   for (const u32 piece : model.pieces_of(shape)) take_in_size(model, piece, std::exchange(first, false));
 }
 
+void measure_without_shape(Model& model, u32 body) {
+  if (model.bodies.info[body].type == BodyType::static_) return;
+  measure_mass(model, body);
+  mark_reshaped(model.bodies, body);
+}
+
 void measure_body(Model& model, u32 body) {
-  BodyInfo& info = model.bodies.info[body];
-  if (!info.has(BodyInfo::custom_mass)) info.mass = {.mass = 0};
-  if (info.type != BodyType::static_) {
-    for (const u32 shape : model.shapes_of(body)) take_in_mass(model, shape);
-  }
-  apply_mass(model, body);
-  if (info.type != BodyType::static_) measure_size(model, body);
+  measure_mass(model, body);
+  if (model.bodies.info[body].type != BodyType::static_) measure_size(model, body);
 }
 
 }  // namespace ledge

@@ -52,12 +52,12 @@ std::pair<int, int> columns_of(const Model& model, u32 piece) {
 u32 add_shape(Model& model, u32 body, const ShapeInfo& settings) {
   const u32 shape = model.shapes.take();
   ShapeInfo& info = model.shapes[shape];
-  const u32 generation = model.next_generation(info.generation);
+  model.shape_generations.begin_use(shape, model.settings.id_seed);
   info = settings;
-  info.generation = generation;
+
   info.body = body;
   info.first_piece = info.piece_count = 0;
-  info.set(ShapeInfo::alive, true);
+
   link_first(model.shapes, model.bodies.info[body].first_shape, shape);
   return shape;
 }
@@ -70,7 +70,7 @@ u32 add_piece(Model& model, u32 shape, const Convex& convex) {
   if (piece == pieces.local.size()) {
     pieces.local.push({});
     pieces.placed.push({});
-    pieces.rest.push({});
+
     pieces.bounds.push({});
   }
   pieces.info[piece] = {.shape = shape,
@@ -84,9 +84,12 @@ u32 add_piece(Model& model, u32 shape, const Convex& convex) {
   const auto corner = [&](int i) { return corner_of(convex, i < convex.count ? i : 0); };
   pieces.local[piece] = {{convex.radius, margin_of(model, body, convex), static_cast<float>(convex.count), owner.body},
                          {corner(0), corner(1)},
-                         {corner(2), corner(3)},
-                         {corner(4), corner(5)},
-                         {corner(6), corner(7)}};
+                         {corner(2), corner(3)}};
+  if (convex.count > 4 || !pieces.more_local.empty()) {
+    pieces.more_local.extend(pieces.local.size(), {});
+    pieces.more_placed.extend(pieces.local.size(), {});
+    pieces.more_local[piece] = {{corner(4), corner(5)}, {corner(6), corner(7)}};
+  }
   link_first(pieces.info, owner.first_piece, piece);
   ++owner.piece_count;
   set_listed(pieces.info, pieces.awake, piece, body.is_awake());
@@ -133,7 +136,8 @@ void remove_shape(Model& model, u32 shape) {
   for (const u32 piece : model.pieces_of(shape)) remove_piece(model, piece);
   ShapeInfo& info = model.shapes[shape];
   unlink(model.shapes, model.bodies.info[info.body].first_shape, shape);
-  info = {.generation = info.generation};
+  info = {};
+  model.shape_generations.end_use(shape);
   model.shapes.give_back(shape);
 }
 

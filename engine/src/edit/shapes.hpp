@@ -5,7 +5,7 @@
 
 namespace ledge {
 
-// `settings` gives all but the links and the generation. The caller updates the body's mass, then places
+// `settings` gives all but the links. The caller updates the body's mass, then places
 // the new pieces with `settle_new_pieces`.
 u32 add_shape(Model& model, u32 body, const ShapeInfo& settings);
 u32 add_piece(Model& model, u32 shape, const Convex& convex);

@@ -15,7 +15,7 @@
 #include "simd/angles-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH {
+namespace ledge::HWY_NAMESPACE {
 
 // How a joint's bodies stand.
 struct Stance {
@@ -211,6 +211,6 @@ struct Hoist : Rod {
   }
 };
 
-}  // namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH
+}  // namespace ledge::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 #endif

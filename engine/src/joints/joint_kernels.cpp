@@ -53,6 +53,10 @@ HWY_NOINLINE void store_result(const Rows<JointRecord>& rows, const JointResult&
 template <class Family>
 struct TwoBodies {
   static constexpr u32 tickets = lane_count;
+  struct Moved {
+    Stance stance;
+    Shift shift;
+  };
 
   Inertias inertia;
   Stance start;
@@ -77,31 +81,43 @@ struct TwoBodies {
     scatter(job.slots.velocity, sides_at(job, ticket), speeds);
   }
 
-  HWY_INLINE void push(const JointJob& job, Sides sides, const Firmness& pass) {
-    Speeds speeds = gather(job.slots.velocity, sides);
+  HWY_INLINE void catch_up(Speeds& speeds) const {
     speeds.spin_a += late_spin_a;
     speeds.spin_b += late_spin_b;
     if constexpr (!Family::fixed_ways) {
       speeds.a += late[0];
       speeds.b += late[1];
     }
-    rows.solve(speeds, inertia, pass);
-    scatter(job.slots.velocity, sides, speeds);
   }
 
-  // Returns the joint's angle.
-  HWY_INLINE Lanes relax(const JointJob& job, Sides sides, const Firmness& pass) {
-    const Speeds moved = gather(job.slots.moved, sides);
+  template <bool Pushing>
+  static HWY_INLINE void solve(std::span<TwoBodies> run, const JointJob& job, u32 ticket, const Firmness& pass) {
+    const Sides first = sides_at(job, ticket);
+    const auto sides = [first](std::size_t i) { return Sides{first.a + i * tickets, first.b + i * tickets}; };
+    Speeds speeds[longest_run];
+    for (std::size_t i = 0; i < run.size(); ++i) {
+      speeds[i] = gather(job.slots.velocity, sides(i));
+      if constexpr (Pushing) run[i].catch_up(speeds[i]);
+      run[i].rows.solve(speeds[i], run[i].inertia, pass);
+    }
+    for (std::size_t i = 0; i < run.size(); ++i) scatter(job.slots.velocity, sides(i), speeds[i]);
+  }
+
+  HWY_INLINE Moved measure(const JointJob& job, u32 ticket) const {
+    const Speeds moved = gather(job.slots.moved, sides_at(job, ticket));
     const Vectors turn_a = small_turn_by(moved.spin_a);
     const Vectors arm_a = rotate(turn_a, start.arm_a);
     const Vectors arm_b = rotate(small_turn_by(moved.spin_b), start.arm_b);
-    const Stance now{arm_a, arm_b, start.gap + (moved.b - moved.a) + ((arm_b - start.arm_b) - (arm_a - start.arm_a)),
-                     start.angle + (moved.spin_b - moved.spin_a)};
+    return {{arm_a, arm_b, start.gap + (moved.b - moved.a) + ((arm_b - start.arm_b) - (arm_a - start.arm_a)),
+             start.angle + (moved.spin_b - moved.spin_a)},
+            {moved.a, turn_a}};
+  }
 
+  HWY_INLINE void follow(const Moved& moved) {
     Speeds before{{0.f, 0.f}, {0.f, 0.f}, 0.f, 0.f};
     Speeds after = before;
     rows.replay(before, inertia);
-    rows.place(inertia, now, {moved.a, turn_a});
+    rows.place(inertia, moved.stance, moved.shift);
     rows.replay(after, inertia);
     late_spin_a = after.spin_a - before.spin_a;
     late_spin_b = after.spin_b - before.spin_b;
@@ -109,30 +125,17 @@ struct TwoBodies {
       late[0] = after.a - before.a;
       late[1] = after.b - before.b;
     }
-
-    Speeds speeds = gather(job.slots.velocity, sides);
-    rows.solve(speeds, inertia, pass);
-    scatter(job.slots.velocity, sides, speeds);
-    return now.angle;
   }
 
-  template <Pass Which>
-  HWY_INLINE void run(const JointJob& job, u32 ticket, const Firmness& pass) {
-    if constexpr (Which == Pass::prepare) {
-      prepare(job, ticket);
-    } else if constexpr (Which == Pass::push) {
-      push(job, sides_at(job, ticket), pass);
-    } else if (const Lanes angle = relax(job, sides_at(job, ticket), pass); pass.last) {
-      JointRecord spare;
-      const auto records = rows_listed(job.joints.records.data(), job.layout.joints.item.data() + ticket, spare);
-      store_result(records, rows.store(records), angle, job.step.per_h);
-    }
+  HWY_INLINE void store(const JointJob& job, const Rows<JointRecord>& records, const Moved& moved) const {
+    store_result(records, rows.store(records), moved.stance.angle, job.step.per_h);
   }
 };
 
 // A batch of gears: one row across the four bodies of two joints, which is not turned during the step.
 struct Gears {
   static constexpr u32 tickets = 2 * lane_count;
+  using Moved = Lanes;
 
   Inertias inertia[2];
   LineRow row[2];
@@ -175,7 +178,7 @@ struct Gears {
     return load(ones);
   }
 
-  HWY_NOINLINE Lanes measure(const JointJob& job, u32 ticket, const Record* slots) const {
+  HWY_NOINLINE Lanes along_row(const JointJob& job, u32 ticket, const Record* slots) const {
     return row[0].speed(gather(slots, sides_at(job, ticket))) +
            row[1].speed(gather(slots, sides_at(job, ticket + lane_count)));
   }
@@ -190,28 +193,32 @@ struct Gears {
     }
   }
 
-  template <Pass Which>
-  HWY_INLINE void run(const JointJob& job, u32 ticket, const Firmness& pass) {
-    JointRecord spare;
-    const auto records = rows_listed(job.joints.records.data(), job.layout.joints.item.data() + ticket, spare);
-    if constexpr (Which == Pass::prepare) {
-      const Quad frame = gather(records, &JointRecord::frame);
-      start_error = error = couple(job, ticket, 0, 1.f) + couple(job, ticket, 1, frame.w) - frame.z;
-      mass =
-          inverse_or_zero(row[0].stiffness(inertia[0]) + row[1].stiffness(inertia[1]) + shared_stiffness(job, ticket));
-      impulse = job.step.warm * gather(records, &JointRecord::state).x;
-      apply(job, ticket, impulse);
-    } else {
-      if constexpr (Which != Pass::push) error = start_error + measure(job, ticket, job.slots.moved);
-      const Lanes total =
-          pass.rigid.scale * (impulse - mass * (measure(job, ticket, job.slots.velocity) + pass.rigid.rate * error));
-      apply(job, ticket, total - impulse);
-      impulse = total;
-      if (pass.last) {
-        const Lanes torque = only_if(equal(dot(row[1].way_b, row[1].way_b), 0.f), impulse * row[1].arm_b);
-        store_result(records, {{impulse, 0.f}, impulse * row[1].way_b, torque}, 0.f, job.step.per_h);
-      }
+  HWY_INLINE void prepare(const JointJob& job, u32 ticket) {
+    const auto records = rows_listed(job.joints.records.data(), job.layout.joints.item.data() + ticket);
+    const Quad frame = gather(records, &JointRecord::frame);
+    start_error = error = couple(job, ticket, 0, 1.f) + couple(job, ticket, 1, frame.w) - frame.z;
+    mass = inverse_or_zero(row[0].stiffness(inertia[0]) + row[1].stiffness(inertia[1]) + shared_stiffness(job, ticket));
+    impulse = job.step.warm * gather(records, &JointRecord::state).x;
+    apply(job, ticket, impulse);
+  }
+
+  template <bool Pushing>
+  static HWY_INLINE void solve(std::span<Gears> run, const JointJob& job, u32 ticket, const Firmness& pass) {
+    for (Gears& gears : run) {
+      const Lanes excess = gears.along_row(job, ticket, job.slots.velocity) + pass.rigid.rate * gears.error;
+      const Lanes total = pass.rigid.scale * (gears.impulse - gears.mass * excess);
+      gears.apply(job, ticket, total - gears.impulse);
+      gears.impulse = total;
+      ticket += tickets;
     }
+  }
+
+  HWY_INLINE Moved measure(const JointJob& job, u32 ticket) const { return along_row(job, ticket, job.slots.moved); }
+  HWY_INLINE void follow(Moved moved) { error = start_error + moved; }
+
+  HWY_INLINE void store(const JointJob& job, const Rows<JointRecord>& records, Moved /*moved*/) const {
+    const Lanes torque = only_if(equal(dot(row[1].way_b, row[1].way_b), 0.f), impulse * row[1].arm_b);
+    store_result(records, {{impulse, 0.f}, impulse * row[1].way_b, torque}, 0.f, job.step.per_h);
   }
 };
 
@@ -225,31 +232,59 @@ HWY_INLINE void fetch_batch(const JointJob& job, u32 first_ticket) {
   }
 }
 
-template <class Batch, Pass Which>
-HWY_NOINLINE void run_batches(const JointJob& shared, Range batches, bool last) {
-  const JointJob job = shared;  // A copy that the stores below cannot alias.
-  const Firmness pass{Which == Pass::push ? softness_of(job.step.joint_hertz, Tuning::joint_damping, job.step.h)
-                                          : Softness<Lanes>{0.f, 1.f},
-                      job.step.per_h, job.step.tuning.max_pull, last};
-  auto* const all = reinterpret_cast<Batch*>(job.storage + job.run.first_byte);
-  const u32 first_ticket = job.run.first_ticket;
-  for (u32 index = batches.begin; index < batches.end; ++index) {
-    if constexpr (Which == Pass::prepare) {
-      if (index + 1 < batches.end) fetch_batch(job, first_ticket + (index + 1) * Batch::tickets);
-    }
-    all[index].template run<Which>(job, first_ticket + index * Batch::tickets, pass);
-  }
-}
+// The passes over batches of one family. Each takes a copy of the job, which its stores cannot alias.
+// They work in short loops over a few batches at a time, which lets the processor overlap their turns.
+template <class Batch>
+struct Passes {
+  static Batch* batches_of(const JointJob& job) { return reinterpret_cast<Batch*>(job.storage + job.run.first_byte); }
+  static u32 ticket_of(const JointJob& job, u32 batch) { return job.run.first_ticket + batch * Batch::tickets; }
 
-struct FamilyKernels {
+  static void prepare(JointJob job, Range batches) {
+    for (u32 index = batches.begin; index < batches.end; ++index) {
+      if (index + 1 < batches.end) fetch_batch(job, ticket_of(job, index + 1));
+      batches_of(job)[index].prepare(job, ticket_of(job, index));
+    }
+  }
+
+  static void push(JointJob job, Range batches) {
+    const Firmness pass{softness_of(job.step.joint_hertz, Tuning::joint_damping, job.step.h), job.step.per_h,
+                        job.step.tuning.max_pull};
+    for (u32 first = batches.begin; first < batches.end; first += longest_run) {
+      const u32 count = std::min(longest_run, batches.end - first);
+      Batch::template solve<true>({batches_of(job) + first, count}, job, ticket_of(job, first), pass);
+    }
+  }
+
+  static HWY_NOINLINE void relax(JointJob job, Range batches, bool last) {
+    const Firmness pass{{0.f, 1.f}, job.step.per_h, job.step.tuning.max_pull};
+    for (u32 first = batches.begin; first < batches.end; first += longest_run) {
+      Batch* const run = batches_of(job) + first;
+      const u32 count = std::min(longest_run, batches.end - first);
+      typename Batch::Moved moved[longest_run];
+      for (u32 i = 0; i < count; ++i) moved[i] = run[i].measure(job, ticket_of(job, first + i));
+      for (u32 i = 0; i < count; ++i) run[i].follow(moved[i]);
+      Batch::template solve<false>({run, count}, job, ticket_of(job, first), pass);
+      for (u32 i = 0; i < count && last; ++i) {
+        JointRecord spare;
+        const u32* joints = job.layout.joints.item.data() + ticket_of(job, first + i);
+        run[i].store(job, rows_listed(job.joints.records.data(), joints, spare), moved[i]);
+      }
+    }
+  }
+
+  static void run(Pass pass, const JointJob& job, Range batches) {
+    if (pass == Pass::prepare) return prepare(job, batches);
+    pass == Pass::push ? push(job, batches) : relax(job, batches, pass == Pass::last_relax);
+  }
+};
+
+struct FamilyKernel {
   u32 bytes;
-  std::array<void (*)(const JointJob&, Range, bool), 4> passes;
+  void (*run)(Pass, const JointJob&, Range);
 };
 
 template <class Batch>
-constexpr FamilyKernels kernels_of{sizeof(Batch),
-                                   {run_batches<Batch, Pass::prepare>, run_batches<Batch, Pass::push>,
-                                    run_batches<Batch, Pass::relax>, run_batches<Batch, Pass::relax>}};
+constexpr FamilyKernel kernels_of{sizeof(Batch), Passes<Batch>::run};
 
 // In the order of `JointFamily`.
 constexpr std::array families{kernels_of<TwoBodies<Pin>>,    kernels_of<TwoBodies<DrivenPin>>,
@@ -261,7 +296,7 @@ constexpr std::array families{kernels_of<TwoBodies<Pin>>,    kernels_of<TwoBodie
 u32 batch_bytes(JointFamily family) { return families[static_cast<u32>(family)].bytes; }
 
 void solve_run(Pass pass, const JointJob& job, Range batches) {
-  families[static_cast<u32>(job.run.family)].passes[static_cast<u32>(pass)](job, batches, pass == Pass::last_relax);
+  families[static_cast<u32>(job.run.family)].run(pass, job, batches);
 }
 
 }  // namespace ledge::HWY_NAMESPACE

@@ -10,7 +10,7 @@
 #include "solver/speeds-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH {
+namespace ledge::HWY_NAMESPACE {
 
 // How a pass treats rows that are meant to be rigid: as the stiffest stable spring when it pushes,
 // and as a pure limit on speed when it relaxes.
@@ -19,7 +19,7 @@ struct Firmness {
   float per_h;
   // The fastest that a rigid row closes its error. After a teleport, anything more would spin light bodies wildly.
   float max_speed;
-  bool last;                             // The step's last pass.
+
   static constexpr float max_spin = 30;  // Radians per second.
 };
 
@@ -45,8 +45,7 @@ struct TurnRow {
   static HWY_INLINE Lanes speed(const Speeds& speeds) { return speeds.spin_b - speeds.spin_a; }
   static HWY_INLINE Lanes stiffness(const Inertias& inertia) { return inertia.turn_a + inertia.turn_b; }
   static HWY_INLINE void apply(Speeds& speeds, const Inertias& inertia, Lanes impulse) {
-    speeds.spin_a -= inertia.turn_a * impulse;
-    speeds.spin_b += inertia.turn_b * impulse;
+    twist(speeds, inertia, impulse);
   }
 };
 
@@ -199,6 +198,6 @@ struct Drive {
   }
 };
 
-}  // namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH
+}  // namespace ledge::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 #endif

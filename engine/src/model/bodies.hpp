@@ -3,6 +3,7 @@
 
 #include <ledge/body.hpp>
 
+#include "base/generations.hpp"
 #include "base/table.hpp"
 
 namespace ledge {
@@ -48,27 +49,27 @@ struct alignas(32) Motion {
 
 struct BodyInfo {
   enum Flag : u16 {
-    alive = 1,
-    enabled = 2,
-    bullet = 4,
-    can_sleep = 8,
-    custom_mass = 16,
-    reshaped = 32,  // It is in `Bodies::reshaped`.
-    lock_x = 64,
-    lock_y = 128,
-    lock_rotation = 256,
+
+    enabled = 1,
+    bullet = 2,
+    can_sleep = 4,
+    custom_mass = 8,
+    reshaped = 16,  // It is in `Bodies::reshaped`.
+    lock_x = 32,
+    lock_y = 64,
+    lock_rotation = 128,
   };
 
-  u32 generation = 0;
   u16 flags = 0;
   BodyType type = BodyType::static_;
-  u8 unused = 0;
+  std::array<u8, 5> unused{};
   u32 awake_index = absent;
-  u32 first_shape = 0;   // The newest.
-  u32 first_joint = 0;   // An edge.
-  u32 source = 0;        // Of an image.
-  u32 next_image = 0;    // A source starts the list of its images.
-  u32 image_index = 0;   // In `Bodies::images`.
+  u32 first_shape = 0;  // The newest.
+  u32 first_joint = 0;  // An edge.
+  u32 source = 0;       // Of an image.
+  u32 next_image = 0;   // A source starts the list of its images.
+  u32 image_index = 0;  // In `Bodies::images`.
+
   u64 born = 0;          // The step count at its creation.
   Mass mass{.mass = 0};  // Of its shapes, or as set; kept whatever its type.
   u64 user_data = 0;
@@ -88,21 +89,22 @@ struct Image {
 struct Bodies {
   Memory* memory;
   Table<BodyInfo> info{memory};
+  Generations generations{memory};
   Array<Motion> motion{memory};
   Array<u32> awake{memory};
-  Array<u32> reshaped{memory};     // Their centre of mass moved, and their pieces are still placed around the old one.
+  Array<u32> reshaped{memory};     // Their size, and where their pieces are placed from, are out of date.
   Array<u32> fell_asleep{memory};  // In the last step.
   Array<Image> images{memory};
   bool awake_changed = true;  // For the solver's caches.
 
-  BodyId id_of(u32 body) const { return {body, info[body].generation}; }
+  BodyId id_of(u32 body) const { return {body, generations[body]}; }
   // An image's source, or else the body itself.
   u32 owner(u32 body) const { return info[body].source != 0 ? info[body].source : body; }
   auto images_of(u32 source) const {
     return walk(info[source].next_image, [this](u32 image) { return info[image].next_image; });
   }
 
-  auto fields() { return std::tie(info, motion, awake, reshaped, fell_asleep, images); }
+  auto fields() { return std::tie(info, generations, motion, awake, reshaped, fell_asleep, images); }
 };
 
 }  // namespace ledge

@@ -3,6 +3,7 @@
 
 #include <ledge/joint.hpp>
 
+#include "base/generations.hpp"
 #include "base/table.hpp"
 
 namespace ledge {
@@ -61,10 +62,34 @@ struct alignas(64) JointRecord {
   }
 };
 
+// The kernels for joints.
+enum class JointFamily : u8 { pin, driven_pin, slider, rod, pulley, gear };
+
+inline JointFamily family_of(JointKind kind, const JointRecord& record) {
+  switch (kind) {
+    case JointKind::revolute: {
+      const JointDrive& drive = record.angular;
+      const bool free = drive.spring.hertz == 0 && drive.bounds.max_motor_force == 0 && drive.bounds.lower == -vast &&
+                        drive.bounds.upper == vast;
+      return free ? JointFamily::pin : JointFamily::driven_pin;
+    }
+    case JointKind::prismatic:
+    case JointKind::wheel:
+      return JointFamily::slider;
+    case JointKind::distance:
+      return JointFamily::rod;
+    case JointKind::pulley:
+      return JointFamily::pulley;
+    case JointKind::gear:
+      return JointFamily::gear;
+    default:
+      return JointFamily::driven_pin;
+  }
+}
+
 struct JointInfo {
-  u32 generation = 0;
   JointKind kind{};
-  u8 alive = 0;
+  JointFamily family{};
   u8 collide = 0;
   u8 geared = 0;                // A gear has been made with it.
   std::array<u32, 2> bodies{};  // For a gear, the moving body of each of its joints.
@@ -72,19 +97,19 @@ struct JointInfo {
   std::array<u32, 2> coupled{};  // A gear's joints.
   u32 awake_index = absent;
   float break_force = unlimited, break_torque = unlimited;
-  u32 unused = 0;
   u64 user_data = 0;
 };
 
 struct Joints {
   Memory* memory;
   Table<JointInfo> info{memory};
+  Generations generations{memory};
   Array<JointRecord> records{memory};
   Array<u32> awake{memory};
   bool awake_changed = true;  // For the solver's caches.
 
-  JointId id_of(u32 joint) const { return {joint, info[joint].generation}; }
-  auto fields() { return std::tie(info, records, awake); }
+  JointId id_of(u32 joint) const { return {joint, generations[joint]}; }
+  auto fields() { return std::tie(info, generations, records, awake); }
 };
 
 }  // namespace ledge

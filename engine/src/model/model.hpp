@@ -34,6 +34,7 @@ struct Model {
   Settings settings;
   Bodies bodies;
   Table<ShapeInfo> shapes;
+  Generations shape_generations;
   Pieces pieces;
   Broadphase broadphase;
   Contacts contacts;
@@ -42,9 +43,7 @@ struct Model {
   Array<u32> scratch, escaped;  // For one call at a time.
 
   const Tuning& tuning() const { return settings.tuning; }
-  // For a row that is taken again, or for the first time when `last` is zero.
-  u32 next_generation(u32 last) const { return std::max((last == 0 ? settings.id_seed : last) + 1, 1u); }
-  ShapeId shape_id(u32 shape) const { return {shape, shapes[shape].generation}; }
+  ShapeId shape_id(u32 shape) const { return {shape, shape_generations[shape]}; }
   const ShapeInfo& shape_of(u32 piece) const { return shapes[pieces.info[piece].shape]; }
 
   auto shapes_of(u32 body) const {
@@ -64,13 +63,16 @@ struct Model {
     }
   }
 
-  auto fields() { return std::tie(settings, bodies, shapes, pieces, broadphase, contacts, joints, events); }
+  auto fields() {
+    return std::tie(settings, bodies, shapes, shape_generations, pieces, broadphase, contacts, joints, events);
+  }
 };
 
 inline Model::Model(Memory* memory, Target simd)
     : target(simd),
       bodies{memory},
       shapes(memory),
+      shape_generations(memory),
       pieces{memory},
       broadphase(memory, simd),
       contacts{memory},
@@ -81,7 +83,7 @@ inline Model::Model(Memory* memory, Target simd)
   bodies.motion.push({});
   pieces.local.push({});
   pieces.placed.push({});
-  pieces.rest.push({});
+
   pieces.bounds.push({});
   broadphase.proxies.push({});
   contacts.records.push({});

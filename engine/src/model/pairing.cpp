@@ -26,15 +26,6 @@ bool joined_apart(const Model& model, u32 a, u32 b) {
          }) != 0;
 }
 
-Bucket bucket_for(const PieceInfo& a, const PieceInfo& b) {
-  if (b.count == 1)
-    return a.count == 1 ? Bucket::c11 : a.count == 2 ? Bucket::c21 : a.count <= 4 ? Bucket::c41 : Bucket::c81;
-  if (b.count == 2) return a.count == 2 ? Bucket::c22 : a.count <= 4 ? Bucket::c42 : Bucket::c82;
-  if ((a.flags & b.flags & PieceInfo::box) != 0) return Bucket::boxes;
-  constexpr std::array by_count{Bucket::c33, Bucket::c44, Bucket::c55, Bucket::c66, Bucket::c88, Bucket::c88};
-  return by_count[a.count - 3u];
-}
-
 // One piece of a pair, with all that decides what kind of contact it makes.
 struct Member {
   Member(const Model& model, u32 index)
@@ -138,6 +129,15 @@ bool shapes_touch_elsewhere(const Model& model, const Pair& pair) {
 }
 
 }  // namespace
+
+Bucket bucket_for(const PieceInfo& a, const PieceInfo& b) {
+  if (b.count == 1)
+    return a.count == 1 ? Bucket::c11 : a.count == 2 ? Bucket::c21 : a.count <= 4 ? Bucket::c41 : Bucket::c81;
+  if (b.count == 2) return a.count == 2 ? Bucket::c22 : a.count <= 4 ? Bucket::c42 : Bucket::c82;
+  if ((a.flags & b.flags & PieceInfo::box) != 0) return Bucket::boxes;
+  constexpr std::array by_count{Bucket::c33, Bucket::c44, Bucket::c55, Bucket::c66, Bucket::c88, Bucket::c88};
+  return by_count[a.count - 3u];
+}
 
 bool may_collide(const Model& model, const ShapeInfo& a, const ShapeInfo& b) {
   return a.body != b.body && a.filter().accepts(b.filter()) && !joined_apart(model, a.body, b.body);
@@ -245,13 +245,16 @@ void review_contacts(Model& model, u32 piece) {
 
 void requery(Model& model, u32 piece) {
   PieceInfo& info = model.pieces.info[piece];
-  model.broadphase.forget_pairs(piece);
+
   if ((info.flags & PieceInfo::requeried) != 0) return;
   info.flags |= PieceInfo::requeried;
   model.pieces.requeried.push(piece);
 }
 
 void find_pairs(Model& model, Crew& crew) {
+  for (const u32 piece : model.pieces.requeried) {
+    if ((model.pieces.info[piece].flags & PieceInfo::requeried) != 0) model.broadphase.forget_pairs(piece);
+  }
   model.broadphase.find_new_pairs(crew, [&](const Findings<PiecePair>& found) {
     // A world's first step finds most of its pairs at once, and growing bit by bit would touch thrice the memory.
     Contacts& contacts = model.contacts;
@@ -297,7 +300,7 @@ Party party_of(const Model& model, u32 piece) {
   const u32 index = named_shape(model, piece);
   const ShapeInfo& shape = model.shapes[index];
   const BodyInfo& body = model.bodies.info[shape.body];
-  return {{index, shape.generation}, {shape.body, body.generation}, shape.user_data, body.user_data};
+  return {model.shape_id(index), model.bodies.id_of(shape.body), shape.user_data, body.user_data};
 }
 
 void set_touching(Model& model, u32 contact, bool touching) {

@@ -8,6 +8,9 @@ namespace ledge {
 // Whether two shapes may meet, by their bodies, filters and joints, whatever their body types.
 bool may_collide(const Model& model, const ShapeInfo& a, const ShapeInfo& b);
 
+// Piece a has no fewer corners than b.
+Bucket bucket_for(const PieceInfo& a, const PieceInfo& b);
+
 // Makes a contact for each of the broadphase's new pairs that needs one.
 void find_pairs(Model& model, Crew& crew);
 void add_contacts(Model& model, std::span<const PiecePair> pairs);
@@ -34,11 +37,11 @@ inline constexpr u32 warm_count = 32;
 void warm_contacts(const Model& model, std::span<const u32> contacts, bool shapes_too);
 
 template <class Item>
-void warm_contacts(const Model& model, std::span<const Item> items, u32 Item::*contact) {
+void warm_contacts(const Model& model, std::span<const Item> items, u32 Item::*contact, bool shapes_too = false) {
   std::array<u32, warm_count> contacts;
   const std::size_t count = std::min<std::size_t>(items.size(), warm_count);
   for (std::size_t i = 0; i < count; ++i) contacts[i] = items[i].*contact;
-  warm_contacts(model, std::span(contacts).first(count), false);
+  warm_contacts(model, std::span(contacts).first(count), shapes_too);
 }
 
 }  // namespace ledge

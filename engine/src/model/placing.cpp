@@ -7,6 +7,7 @@
 #include <hwy/foreach_target.h>
 
 #include "simd/boxes-inl.hpp"
+#include "simd/words-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ledge::HWY_NAMESPACE {
@@ -33,6 +34,15 @@ HWY_INLINE Quad turn_corners(const Quad& corners, Vectors center, Vectors turn, 
   return quad_of(first, second);
 }
 
+// Which lanes are chosen cannot be predicted, so this has no branch.
+HWY_INLINE void append_lanes(Array<u32>& list, const u32* items, u32 bits) {
+  list.reserve(list.size() + lane_count);
+  u32* end = list.end();
+  for (u32 lane = 0; lane < lane_count; lane += word_lanes)
+    end = append_chosen(end, load_words(items + lane), word_bits(bits, lane));
+  list.resize(static_cast<u32>(end - list.begin()));
+}
+
 }  // namespace
 
 void place(Model& model, std::span<const u32> list, Array<u32>& escaped) {
@@ -57,11 +67,12 @@ void place(Model& model, std::span<const u32> list, Array<u32>& escaped) {
               turn_corners(gather(local, &LocalPiece::corners23), center, back(pose), extent));
     }
     if (any(count > 4.f)) {
-      const auto rest = rows_listed(pieces.rest.data(), listed.index);
-      scatter(rest, &PlacedRest::corners45,
-              turn_corners(gather(local, &LocalPiece::corners45), center, back(pose), extent));
-      scatter(rest, &PlacedRest::corners67,
-              turn_corners(gather(local, &LocalPiece::corners67), center, back(pose), extent));
+      const auto more_local = rows_listed(pieces.more_local.data(), listed.index);
+      const auto more_placed = rows_listed(pieces.more_placed.data(), listed.index);
+      Boxes more = extent;
+      for (const auto field : {&MoreCorners::corners45, &MoreCorners::corners67})
+        scatter(more_placed, field, turn_corners(gather(more_local, field), center, back(pose), more));
+      extent = {select(count > 4.f, more.lower, extent.lower), select(count > 4.f, more.upper, extent.upper)};
     }
     const Boxes tight = grown({front(pose) + extent.lower, front(pose) + extent.upper}, radius);
     scatter_at([&](u32 lane) { return &pieces.bounds[listed.index[lane]]; }, quad_of(tight.lower, tight.upper));
@@ -74,10 +85,7 @@ void place(Model& model, std::span<const u32> list, Array<u32>& escaped) {
     const Boxes fresh = grown(tight, skin + margin);
     scatter(placed, &PlacedPiece::box,
             quad_of(select(kept, old.lower, fresh.lower), select(kept, old.upper, fresh.upper)));
-    for (const u32 lane : SetBits{renewed}) {
-      model.broadphase.write(listed.index[lane], placed.row[lane]->box);
-      escaped.push(listed.index[lane]);
-    }
+    append_lanes(escaped, listed.index, renewed);
   }
 }
 
@@ -129,7 +137,7 @@ void find_fast_pieces(const Model& model, std::span<const u32> pieces, Array<Rea
 void place_now(Model& model, std::span<const u32> pieces) {
   model.escaped.clear();
   place_pieces(model, pieces, model.escaped);
-  for (const u32 piece : model.escaped) model.broadphase.widen(piece);
+  for (const u32 piece : model.escaped) model.broadphase.move_now(piece, model.pieces.placed[piece].box);
 }
 
 void place_body(Model& model, u32 body) {

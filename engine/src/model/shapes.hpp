@@ -9,10 +9,8 @@
 namespace ledge {
 
 struct ShapeInfo {
-  enum Flag : u8 { alive = 1, sensor = 2, report_touch = 4, report_hit = 8, report_impulse = 16 };
+  enum Flag : u8 { sensor = 1, report_touch = 2, report_hit = 4, report_impulse = 8 };
 
-  u32 generation = 0;
-  u32 body = 0;
   u64 user_data = 0;
   u64 category = 0;
   u64 mask = 0;
@@ -21,6 +19,7 @@ struct ShapeInfo {
   u8 flags = 0;
   ShapeKind kind{};
   Material material{};
+  u32 body = 0;    // 0 in a free row.
   u32 source = 0;  // The shape that an image's shape copies.
   u32 piece_count = 0;
   u32 first_piece = 0;
@@ -28,7 +27,6 @@ struct ShapeInfo {
   float density = 0;
   u32 columns = 0, rows = 0;  // Of a tile map.
   float tile_size = 0;
-  u32 unused = 0;
 
   bool has(u8 flag) const { return (flags & flag) != 0; }
   void set(u8 flag, bool on) { flags = on ? flags | flag : flags & ~flag; }
@@ -48,7 +46,7 @@ struct alignas(16) LocalPiece {
     float count = 1;
     u32 body = 0;
   } head;
-  Corners corners01, corners23, corners45, corners67;
+  Corners corners01, corners23;
 };
 
 // A piece as it stands in the world, with its corners relative to `head.center`. Most pieces need only this line.
@@ -62,7 +60,8 @@ struct alignas(64) PlacedPiece {
   Aabb box;  // Its box in the broadphase.
 };
 
-struct alignas(32) PlacedRest {
+// Kept only for pieces of more than four corners.
+struct alignas(32) MoreCorners {
   Corners corners45, corners67;
 };
 
@@ -91,32 +90,31 @@ struct Pieces {
   Table<PieceInfo> info{memory};
   Array<LocalPiece> local{memory};
   Array<PlacedPiece> placed{memory};
-  Array<PlacedRest> rest{memory};
-  Array<Aabb> bounds{memory};  // Tight.
+  Array<MoreCorners> more_local{memory}, more_placed{memory};  // Empty until some piece needs them.
+  Array<Aabb> bounds{memory};                                  // Tight.
   Array<u32> awake{memory};
   Array<u32> requeried{memory};
   Table<Exposure> exposures{memory};  // Worked out when a contact first needs one.
   u32 unpaired = 0;                   // Pieces with that flag.
   u32 known_exposures = 0;            // Pieces whose `exposure` is not `unknown`.
 
-  Convex in_body(u32 piece) const {
-    const LocalPiece& at = local[piece];
-    const std::array corners{at.corners01, at.corners23, at.corners45, at.corners67};
-    return {std::bit_cast<decltype(Convex::points)>(corners), static_cast<int>(at.head.count), at.head.radius};
-  }
+  Convex in_body(u32 piece) const { return convex_of(local[piece], more_local, piece); }
 
   // In the world, relative to `origin`.
   Convex in_world(u32 piece, Vec2 origin = {0, 0}) const {
-    const PlacedPiece& at = placed[piece];
-    const bool large = at.head.count > 4;
-    const std::array corners{at.corners01, at.corners23, large ? rest[piece].corners45 : at.corners01,
-                             large ? rest[piece].corners67 : at.corners01};
-    return shifted({std::bit_cast<decltype(Convex::points)>(corners), static_cast<int>(at.head.count), at.head.radius},
-                   at.head.center - origin);
+    return shifted(convex_of(placed[piece], more_placed, piece), placed[piece].head.center - origin);
+  }
+
+  static Convex convex_of(const auto& row, const Array<MoreCorners>& more, u32 piece) {
+    const bool large = row.head.count > 4;
+    const std::array corners{row.corners01, row.corners23, large ? more[piece].corners45 : row.corners01,
+                             large ? more[piece].corners67 : row.corners01};
+    return {std::bit_cast<decltype(Convex::points)>(corners), static_cast<int>(row.head.count), row.head.radius};
   }
 
   auto fields() {
-    return std::tie(info, local, placed, rest, bounds, awake, requeried, exposures, unpaired, known_exposures);
+    return std::tie(info, local, placed, more_local, more_placed, bounds, awake, requeried, exposures, unpaired,
+                    known_exposures);
   }
 };
 

@@ -9,7 +9,7 @@
 #include "simd/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH {
+namespace ledge::HWY_NAMESPACE {
 
 // A piece of up to N corners, padded with its first.
 template <int N>
@@ -56,29 +56,44 @@ HWY_INLINE Face select(Mask mask, const Face& yes, const Face& no) {
           select(mask, yes.gap, no.gap)};
 }
 
-// The separating axis test: the edge of `hull` that `other` is furthest in front of. Also gives every edge's normal,
-// which is zero for padding.
+// Edge i runs from corner i to the next. Padding has no length, and a normal of zero.
+template <int N>
+struct Edges {
+  Vectors normal[N];
+  Lanes size[N];
+
+  HWY_INLINE void measure(const Hull<N>& hull) {
+    for (int i = 0; i < (N == 2 ? 1 : N); ++i) {
+      const Vectors edge = hull.corner[(i + 1) % N] - hull.corner[i];
+      size[i] = length(edge);
+      normal[i] = only_if(size[i] > 0.f, 1.f / size[i]) * tangent_of(edge);
+    }
+    if constexpr (N == 2) {  // A line's second edge is its first, backwards.
+      size[1] = size[0];
+      normal[1] = -normal[0];
+    }
+  }
+};
+
+// The separating axis test: the edge of `hull` that `other` is furthest in front of.
 template <int N, int M>
-HWY_INLINE Face widest_gap(const Hull<N>& hull, const Hull<M>& other, Vectors (&normals)[N]) {
+HWY_INLINE Face widest_gap(const Hull<N>& hull, const Edges<N>& edges, const Hull<M>& other) {
   Face best{};
-  HWY_UNROLL(4)
+  HWY_UNROLL(8)
   for (int i = 0; i < N; ++i) {
-    const Vectors edge = hull.corner[(i + 1) % N] - hull.corner[i];
-    const Lanes size = length(edge);
-    const Mask real = size > 0.f;
-    normals[i] = only_if(real, 1.f / size) * tangent_of(edge);
-    Lanes nearest = dot(normals[i], other.corner[0]);
-    for (int j = 1; j < M; ++j) nearest = min(nearest, dot(normals[i], other.corner[j]));
-    const Face face{hull.corner[i], normals[i], size, nearest - dot(normals[i], hull.corner[i])};
-    best = i == 0 ? face : select(real & (face.gap > best.gap), face, best);
+    const Vectors normal = edges.normal[i];
+    Lanes nearest = dot(normal, other.corner[0]);
+    for (int j = 1; j < M; ++j) nearest = min(nearest, dot(normal, other.corner[j]));
+    const Face face{hull.corner[i], normal, edges.size[i], nearest - dot(normal, hull.corner[i])};
+    const Mask wider = i < 2 ? face.gap > best.gap : (face.gap > best.gap) & (face.length > 0.f);
+    best = i == 0 ? face : select(wider, face, best);
   }
   return best;
 }
 
 template <int N>
-HWY_INLINE Meeting collide_hull_and_disc(const Hull<N>& a, const Hull<1>& b) {
-  Vectors normals[N];
-  const Face face = widest_gap(a, b, normals);
+HWY_INLINE Meeting collide_hull_and_disc(const Hull<N>& a, const Edges<N>& edges, const Hull<1>& b) {
+  const Face face = widest_gap(a, edges, b);
   const Vectors way = perp(face.normal);
   const Lanes along = dot(b.corner[0] - face.start, way);
   const Lanes nearest = clamp(along, 0.f, face.length);
@@ -96,21 +111,20 @@ struct Facing {
   Mask flipped;       // The reference is b's.
 };
 
-// `bias` favours a's edges, so that equal gaps do not make the reference flicker.
+// `bias`, a length far below the slop, favours a's edges, so that equal gaps do not make the reference flicker.
 template <int N, int M>
-HWY_INLINE Facing face_hulls(const Hull<N>& a, const Hull<M>& b, Lanes bias) {
+HWY_INLINE Facing face_hulls(const Hull<N>& a, const Edges<N>& edges_a, const Hull<M>& b, const Edges<M>& edges_b,
+                             Lanes bias) {
   static_assert(N >= M);
-  Vectors normals_a[N];
-  Vectors normals_b[M];
-  const Face face_a = widest_gap(a, b, normals_a);
-  const Face face_b = widest_gap(b, a, normals_b);
+  const Face face_a = widest_gap(a, edges_a, b);
+  const Face face_b = widest_gap(b, edges_b, a);
   const Mask flipped = face_b.gap > face_a.gap + bias;
   Facing facing{select(flipped, face_b, face_a), {}, {}, flipped};
 
   Lanes lowest = 0.f;
-  HWY_UNROLL(4)
+  HWY_UNROLL(8)
   for (int i = 0; i < N; ++i) {
-    const Vectors normal = select(flipped, normals_a[i], i < M ? normals_b[i % M] : Vectors{0.f, 0.f});
+    const Vectors normal = select(flipped, edges_a.normal[i], i < M ? edges_b.normal[i % M] : Vectors{0.f, 0.f});
     const Lanes alignment = dot(normal, facing.reference.normal);
     const Vectors start = select(flipped, a.corner[i], b.corner[i % M]);
     const Vectors end = select(flipped, a.corner[(i + 1) % N], b.corner[(i + 1) % M]);
@@ -127,15 +141,16 @@ struct Rectangle {
   Vectors center;
   Vectors axis;  // Along its first edge.
   Vectors half;  // Its half sizes along that axis and across it.
-};
 
-HWY_INLINE Rectangle rectangle_of(const Hull<4>& hull) {
-  const Vectors edge = hull.corner[1] - hull.corner[0];
-  const Vectors diagonal = hull.corner[2] - hull.corner[0];
-  const Lanes width = length(edge);
-  const Vectors axis = (1.f / width) * edge;
-  return {hull.corner[0] + 0.5f * diagonal, axis, {0.5f * width, 0.5f * cross(axis, diagonal)}};
-}
+  HWY_INLINE void measure(const Hull<4>& hull) {
+    const Vectors edge = hull.corner[1] - hull.corner[0];
+    const Vectors diagonal = hull.corner[2] - hull.corner[0];
+    const Lanes width = length(edge);
+    center = hull.corner[0] + 0.5f * diagonal;
+    axis = (1.f / width) * edge;
+    half = {0.5f * width, 0.5f * cross(axis, diagonal)};
+  }
+};
 
 // The edge across the rectangle's axis (or else along it) whose normal has the sign of `side` in its frame.
 HWY_INLINE Face face_of(Vectors center, Vectors axis, Vectors half, Mask across, Lanes side) {
@@ -145,9 +160,7 @@ HWY_INLINE Face face_of(Vectors center, Vectors axis, Vectors half, Mask across,
   return {center + depth * normal - reach * perp(normal), normal, reach + reach, 0.f};
 }
 
-HWY_INLINE Facing face_rectangles(const Hull<4>& hull_a, const Hull<4>& hull_b, Lanes bias) {
-  const Rectangle a = rectangle_of(hull_a);
-  const Rectangle b = rectangle_of(hull_b);
+HWY_INLINE Facing face_rectangles(const Rectangle& a, const Rectangle& b, Lanes bias) {
   const Vectors span = b.center - a.center;
   const Vectors span_a{dot(a.axis, span), cross(a.axis, span)};
   const Vectors span_b{dot(b.axis, span), cross(b.axis, span)};
@@ -221,20 +234,6 @@ HWY_INLINE Meeting clip(const Facing& facing, Lanes radius_a, Lanes radius_b, La
           sign};
 }
 
-// `bias` is a length far below the slop.
-template <int N, int M, bool Rectangles = false>
-HWY_INLINE Meeting collide_hulls(const Hull<N>& a, const Hull<M>& b, Lanes bias) {
-  if constexpr (N == 1) {
-    return collide_discs(a, b);
-  } else if constexpr (M == 1) {
-    return collide_hull_and_disc(a, b);
-  } else if constexpr (Rectangles) {
-    return clip(face_rectangles(a, b, bias), a.radius, b.radius, bias);
-  } else {
-    return clip(face_hulls(a, b, bias), a.radius, b.radius, bias);
-  }
-}
-
-}  // namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH
+}  // namespace ledge::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 #endif

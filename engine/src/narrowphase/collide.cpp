@@ -24,9 +24,24 @@ lanes::Hull<N> hull_of(const Convex& piece, Vec2 origin) {
   return hull;
 }
 
+template <int N>
+lanes::Edges<N> edges_of(const lanes::Hull<N>& hull) {
+  lanes::Edges<N> edges;
+  edges.measure(hull);
+  return edges;
+}
+
 template <int N, int M>
 lanes::Meeting meet(const Convex& a, const Convex& b, float bias) {
-  return lanes::collide_hulls(hull_of<N>(a, b.points[0]), hull_of<M>(b, b.points[0]), bias);
+  const lanes::Hull<N> hull_a = hull_of<N>(a, b.points[0]);
+  const lanes::Hull<M> hull_b = hull_of<M>(b, b.points[0]);
+  if constexpr (N == 1) {
+    return collide_discs(hull_a, hull_b);
+  } else if constexpr (M == 1) {
+    return collide_hull_and_disc(hull_a, edges_of(hull_a), hull_b);
+  } else {
+    return clip(face_hulls(hull_a, edges_of(hull_a), hull_b, edges_of(hull_b), bias), a.radius, b.radius, bias);
+  }
 }
 
 lanes::Meeting meet_any(const Convex& a, const Convex& b, float bias) {

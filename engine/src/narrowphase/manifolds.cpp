@@ -10,7 +10,7 @@
 #include "simd/boxes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH {
+namespace ledge::HWY_NAMESPACE {
 namespace {
 
 template <int N>
@@ -20,19 +20,19 @@ HWY_INLINE void take_corners(Hull<N>& hull, int first, const Quad& corners) {
 }
 
 template <int N>
-HWY_INLINE Hull<N> gather_hull(const Pieces& pieces, const Rows<const PlacedPiece>& rows, const Quad& head) {
-  Hull<N> hull;
+HWY_INLINE void gather_hull(Hull<N>& hull, const Pieces& pieces, const Rows<const PlacedPiece>& rows,
+                            const Quad& head) {
   hull.radius = head.z;
   take_corners(hull, 0, gather(rows, &PlacedPiece::corners01));
   if constexpr (N > 2) take_corners(hull, 2, gather(rows, &PlacedPiece::corners23));
   if constexpr (N > 4) {
-    const auto rest = rows_of(pieces.rest.data(), [&](u32 lane) { return rows.row[lane] - pieces.placed.data(); });
-    take_corners(hull, 4, gather(rest, &PlacedRest::corners45));
-    if constexpr (N > 6) take_corners(hull, 6, gather(rest, &PlacedRest::corners67));
+    const auto rest =
+        rows_of(pieces.more_placed.data(), [&](u32 lane) { return rows.row[lane] - pieces.placed.data(); });
+    take_corners(hull, 4, gather(rest, &MoreCorners::corners45));
+    if constexpr (N > 6) take_corners(hull, 6, gather(rest, &MoreCorners::corners67));
     // These are not kept up to date for a piece of four corners or fewer.
     for (int i = 4; i < N; ++i) hull.corner[i] = select(head.w > 4.f, hull.corner[i], hull.corner[0]);
   }
-  return hull;
 }
 
 // How far each point's gap will close in this step, if the bodies keep their velocities.
@@ -48,16 +48,44 @@ HWY_INLINE Approach approach_of(const ManifoldJob& job, const Pair* pairs, const
           job.time_step * (straight + (a.z - b.z) * meeting.second.along)};
 }
 
+// The pieces of one batch of pairs, relative to body a's centre of mass.
+template <int N, int M>
+struct Pieced {
+  Hull<N> a;
+  Hull<M> b;
+  Vectors offset;  // Body b's centre of mass.
+  Mask near;       // Their broadphase boxes still overlap.
+
+  HWY_INLINE void gather_from(const Pieces& pieces, const Pair* pairs) {
+    const auto rows_a = rows_of(pieces.placed.data(), [pairs](u32 lane) { return pairs[lane].piece_a; });
+    const Quad head_a = gather(rows_a, &PlacedPiece::head);
+    gather_hull(a, pieces, rows_a, head_a);
+    const Boxes box_a = boxes_of(gather(rows_a, &PlacedPiece::box));
+    const auto rows_b = rows_of(pieces.placed.data(), [pairs](u32 lane) { return pairs[lane].piece_b; });
+    near = overlap(box_a, boxes_of(gather(rows_b, &PlacedPiece::box)));
+    const Quad head_b = gather(rows_b, &PlacedPiece::head);
+    offset = front(head_b) - front(head_a);
+    gather_hull(b, pieces, rows_b, head_b);
+    for (Vectors& corner : b.corner) corner += offset;
+  }
+};
+
 // What became of a batch, a bit for each lane.
 struct Outcome {
   u32 some_points, two_points, apart, closing, suspect;
   u32 recounted;  // Went between one point and two, and needs nothing else.
   u32 noted;
+
+  u32 count_of(u32 lane) const { return (some_points >> lane & 1) + (two_points >> lane & 1); }
+  u32 note_of(u32 lane) const {
+    return count_of(lane) | (apart >> lane & 1) * Note::apart | (closing >> lane & 1) * Note::closing |
+           (suspect >> lane & 1) * Note::suspect;
+  }
 };
 
 // Writes the manifolds of one batch of pairs.
-HWY_INLINE Outcome keep_points(const ManifoldJob& job, const Pair* pairs, const Meeting& meeting, Vectors offset,
-                               Mask near) {
+HWY_NOINLINE void keep_points(const ManifoldJob& job, const Pair* pairs, const Meeting& meeting, const Vectors& offset,
+                              const Mask& near, Outcome& outcome) {
   const Quad tail = gather_at([pairs](u32 lane) { return &pairs[lane].tail; });
   const Lanes state = tail.y;
   const Lanes shift = cross(offset, meeting.normal);  // From an arm of a to the same arm of b.
@@ -77,15 +105,8 @@ HWY_INLINE Outcome keep_points(const ManifoldJob& job, const Pair* pairs, const 
   const Mask some = (keep_first | keep_second) & near;
   const Mask two = keep_first & keep_second & near;
 
-  // Pairs without points write to a spare record, which keeps their own out of the cache.
-  const u32 some_bits = bits_of(some);
-  ContactRecord spare[1];
-  Rows<ContactRecord> rows;
-  for (u32 lane = 0; lane < lane_count; ++lane) {
-    const u32 contact = pairs[lane].tail.contact & (0 - (some_bits >> lane & 1));
-    rows.row[lane] = (contact != 0 ? job.records : spare) + contact;
-  }
   // A normal that has been checked against the joins stays good while it stays exactly the same.
+  const auto rows = rows_of(job.records, [pairs](u32 lane) { return pairs[lane].tail.contact; });
   Mask suspect = has_flag(state, Pair::seamed);
   if (any(suspect & some)) {
     const Quad before = gather(rows, &ContactRecord::plane);
@@ -101,78 +122,102 @@ HWY_INLINE Outcome keep_points(const ManifoldJob& job, const Pair* pairs, const 
           {meeting.second.along, meeting.second.along - shift, select(two, meeting.second.separation, vast), tail.w});
 
   const Mask solved = !has_flag(state, Pair::idle);
-  const Mask noted = (!near) | has_flag(state, Pair::dozing) | (some ^ has_flag(state, Pair::points)) |
-                     (some & ((!solved) | suspect | has_flag(state, Pair::special)));
-  const u32 noted_bits = bits_of(noted) | closing;
-  return {some_bits, bits_of(two),     bits_of(!near),
-          closing,   bits_of(suspect), bits_of(two ^ has_flag(state, Pair::two_points)) & ~noted_bits,
-          noted_bits};
+  const u32 noted = closing | bits_of((!near) | has_flag(state, Pair::dozing) | (some ^ has_flag(state, Pair::points)) |
+                                      (some & ((!solved) | suspect | has_flag(state, Pair::special))));
+  outcome = {bits_of(some), bits_of(two),     bits_of(!near),
+             closing,       bits_of(suspect), bits_of(two ^ has_flag(state, Pair::two_points)) & ~noted,
+             noted};
 }
 
-template <int N, int M, bool Rectangles>
-HWY_NOINLINE Outcome collide_batch(const ManifoldJob& job, const Pair* pairs) {
-  const auto rows_a = rows_of(job.pieces.placed.data(), [pairs](u32 lane) { return pairs[lane].piece_a; });
-  const auto rows_b = rows_of(job.pieces.placed.data(), [pairs](u32 lane) { return pairs[lane].piece_b; });
-  const Mask near = overlap(boxes_of(gather(rows_a, &PlacedPiece::box)), boxes_of(gather(rows_b, &PlacedPiece::box)));
-  const Quad head_a = gather(rows_a, &PlacedPiece::head);
-  const Quad head_b = gather(rows_b, &PlacedPiece::head);
-  const Vectors offset = front(head_b) - front(head_a);
-  const Hull<N> a = gather_hull<N>(job.pieces, rows_a, head_a);
-  Hull<M> b = gather_hull<M>(job.pieces, rows_b, head_b);
-  for (Vectors& corner : b.corner) corner += offset;
-  return keep_points(job, pairs, collide_hulls<N, M, Rectangles>(a, b, 0.1f * job.slop), offset, near);
+// Each stage is done for a run of batches before the next stage. Short loops let the processor overlap their turns,
+// where one long one would wait on each square root and division.
+constexpr u32 run_batches = 4;
+constexpr u32 run_pairs = run_batches * lane_count;
+
+template <int N, int M, bool Rectangles = false>
+HWY_NOINLINE void collide_run(const ManifoldJob& job, const Pair* pairs, u32 batches, Outcome* outcomes) {
+  const Lanes bias = 0.1f * job.slop;
+  Pieced<N, M> pieced[run_batches];
+  Meeting meetings[run_batches];
+  for (u32 i = 0; i < batches; ++i) pieced[i].gather_from(job.pieces, pairs + i * lane_count);
+  if constexpr (N == 1) {
+    for (u32 i = 0; i < batches; ++i) meetings[i] = collide_discs(pieced[i].a, pieced[i].b);
+  } else if constexpr (M == 1) {
+    Edges<N> a[run_batches];
+    for (u32 i = 0; i < batches; ++i) a[i].measure(pieced[i].a);
+    for (u32 i = 0; i < batches; ++i) meetings[i] = collide_hull_and_disc(pieced[i].a, a[i], pieced[i].b);
+  } else {
+    std::conditional_t<Rectangles, Rectangle, Edges<N>> a[run_batches];
+    std::conditional_t<Rectangles, Rectangle, Edges<M>> b[run_batches];
+    Facing facings[run_batches];
+    for (u32 i = 0; i < batches; ++i) a[i].measure(pieced[i].a);
+    for (u32 i = 0; i < batches; ++i) b[i].measure(pieced[i].b);
+    for (u32 i = 0; i < batches; ++i) {
+      if constexpr (Rectangles) {
+        facings[i] = face_rectangles(a[i], b[i], bias);
+      } else {
+        facings[i] = face_hulls(pieced[i].a, a[i], pieced[i].b, b[i], bias);
+      }
+    }
+    for (u32 i = 0; i < batches; ++i) meetings[i] = clip(facings[i], pieced[i].a.radius, pieced[i].b.radius, bias);
+  }
+  for (u32 i = 0; i < batches; ++i)
+    keep_points(job, pairs + i * lane_count, meetings[i], pieced[i].offset, pieced[i].near, outcomes[i]);
 }
 
 // In the order of `Bucket`.
-constexpr std::array<Outcome (*)(const ManifoldJob&, const Pair*), solid_buckets> batch_kernels{
-    collide_batch<1, 1, false>, collide_batch<2, 1, false>, collide_batch<4, 1, false>, collide_batch<8, 1, false>,
-    collide_batch<2, 2, false>, collide_batch<4, 2, false>, collide_batch<8, 2, false>, collide_batch<3, 3, false>,
-    collide_batch<4, 4, true>,  collide_batch<4, 4, false>, collide_batch<5, 5, false>, collide_batch<6, 6, false>,
-    collide_batch<8, 8, false>};
+constexpr std::array kernels{collide_run<1, 1>,       collide_run<2, 1>, collide_run<4, 1>, collide_run<8, 1>,
+                             collide_run<2, 2>,       collide_run<4, 2>, collide_run<8, 2>, collide_run<3, 3>,
+                             collide_run<4, 4, true>, collide_run<4, 4>, collide_run<5, 5>, collide_run<6, 6>,
+                             collide_run<8, 8>};
+static_assert(kernels.size() == solid_buckets);
+
+HWY_INLINE void fetch_pairs(const ManifoldJob& job, std::span<const Pair> pairs) {
+  const PlacedPiece* const placed = job.pieces.placed.data();
+  for (const Pair& pair : pairs) {
+    hwy::Prefetch(placed + pair.piece_a);
+    hwy::Prefetch(placed + pair.piece_b);
+    hwy::Prefetch(job.records + pair.tail.contact);
+  }
+}
 
 }  // namespace
 
 void collide_pairs(const ManifoldJob& job, Bucket bucket, std::span<Pair> pairs, Array<Note>& notes) {
-  const auto kernel = batch_kernels[static_cast<u32>(bucket)];
-  const bool far_apart = job.pieces.awake.size() > 1000;  // Fewer stay in cache from step to step.
-  u32 recounted = 0;
-  for (u32 at = 0; at < pairs.size(); at += lane_count) {
-    Pair* batch = pairs.data() + at;
+  const auto kernel = kernels[static_cast<u32>(bucket)];
+  const bool far_apart = job.pieces.awake.size() > 6000;  // Fewer stay in cache from step to step.
+  u32 any_recounted = 0;
+  for (u32 at = 0; at < pairs.size(); at += run_pairs) {
+    Pair* const run = pairs.data() + at;
     const u32 left = static_cast<u32>(pairs.size()) - at;
-    if (left >= 2 * lane_count && far_apart) {
-      for (const Pair& next : std::span(batch + lane_count, lane_count)) {
-        hwy::Prefetch(&job.pieces.placed[next.piece_a]);
-        hwy::Prefetch(&job.pieces.placed[next.piece_b]);
-        hwy::Prefetch(job.records + (next.has(Pair::points) ? next.tail.contact : 0));
-      }
-    }
-    Outcome outcome;
-    if (left >= lane_count) {
-      outcome = kernel(job, batch);
-    } else {  // The last pair fills the spare lanes, and just has its record written again.
-      Pair padded[lane_count];
-      for (u32 lane = 0; lane < lane_count; ++lane) padded[lane] = batch[std::min(lane, left - 1)];
-      outcome = kernel(job, padded);
-    }
+    const u32 count = std::min(left, run_pairs);
+    const u32 batches = blocks_of(count, lane_count);
+    if (far_apart) fetch_pairs(job, {run + count, std::min(left - count, run_pairs)});
+    // The last pair fills the spare lanes, and just has its record written again.
+    std::fill(run + count, run + batches * lane_count, run[count - 1]);
+    Outcome outcomes[run_batches];
+    kernel(job, run, batches, outcomes);
 
-    const auto count_of = [&](u32 lane) {
-      return (outcome.some_points >> lane & 1) + (outcome.two_points >> lane & 1);
-    };
-    for (const u32 lane : SetBits{outcome.recounted & first_bits(left)}) {
-      carry_impulses(job.records[batch[lane].tail.contact], batch[lane].point_count(), count_of(lane));
-      batch[lane].set_point_count(count_of(lane));
+    // One loop over the whole run's bits is mispredicted less often than one for each batch.
+    u64 recounted = 0, noted = 0;
+    for (u32 i = 0; i < batches; ++i) {
+      const u32 real = first_bits(count - i * lane_count);
+      recounted |= u64{outcomes[i].recounted & real} << i * lane_count;
+      noted |= u64{outcomes[i].noted & real} << i * lane_count;
     }
-    recounted |= outcome.recounted;
-    for (const u32 lane : SetBits{outcome.noted & first_bits(left)}) {
-      notes.push({batch[lane].tail.contact, count_of(lane) | (outcome.apart >> lane & 1) * Note::apart |
-                                                (outcome.closing >> lane & 1) * Note::closing |
-                                                (outcome.suspect >> lane & 1) * Note::suspect});
+    any_recounted |= recounted != 0;
+    for (const u32 i : SetBits{recounted}) {
+      const u32 points = outcomes[i / lane_count].count_of(i % lane_count);
+      carry_impulses(job.records[run[i].tail.contact], run[i].point_count(), points);
+      run[i].set_point_count(points);
     }
+    for (const u32 i : SetBits{noted})
+      notes.push({run[i].tail.contact, outcomes[i / lane_count].note_of(i % lane_count)});
   }
-  if (recounted != 0) notes.push({0, Note::recounted});
+  if (any_recounted != 0) notes.push({0, Note::recounted});
 }
 
-}  // namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH
+}  // namespace ledge::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
@@ -180,10 +225,7 @@ namespace ledge {
 
 HWY_EXPORT(collide_pairs);
 
-template <>
-ManifoldKernel manifold_kernel<Width::LEDGE_WIDTH>(Target target) {
-  return LEDGE_KERNEL(target, collide_pairs);
-}
+ManifoldKernel manifold_kernel(Target target) { return LEDGE_KERNEL(target, collide_pairs); }
 
 }  // namespace ledge
 #endif

@@ -28,8 +28,8 @@ struct ManifoldJob {
   float slop, speculative;
 };
 
+// It overwrites what follows `pairs`, up to the end of their last batch.
 using ManifoldKernel = void (*)(const ManifoldJob& job, Bucket bucket, std::span<Pair> pairs, Array<Note>& notes);
-template <Width>
 ManifoldKernel manifold_kernel(Target target);
 
 }  // namespace ledge

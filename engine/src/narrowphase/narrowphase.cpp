@@ -1,5 +1,8 @@
 #include "narrowphase/narrowphase.hpp"
 
+#include <hwy/cache_control.h>
+
+#include "base/sort.hpp"
 #include "islands/waking.hpp"
 #include "model/pairing.hpp"
 #include "narrowphase/contact_edit.hpp"
@@ -9,6 +12,20 @@ namespace ledge {
 namespace {
 
 constexpr u32 pairs_per_block = 512;
+constexpr u32 cached_pieces = 12000;  // With more awake, what the hooks read does not stay in cache between steps.
+
+// Fetches what a hook is likely to ask about, for the next few notes.
+void warm_for_hooks(const Model& model, std::span<const Note> notes) {
+  warm_contacts(model, notes, &Note::contact, true);
+  for (const Note note : notes.first(std::min<std::size_t>(notes.size(), warm_count))) {
+    const Pair& pair = model.contacts.pair(note.contact);
+    for (u32 side = 0; side < 2; ++side) {
+      hwy::Prefetch(&model.bodies.motion[pair.body(side)]);
+      hwy::Prefetch(&model.pieces.placed[pair.piece(side)]);
+    }
+    if (pair.has(Pair::rich)) hwy::Prefetch(&model.contacts.extras[note.contact]);
+  }
+}
 
 void set_point_count(Contacts& contacts, Pair& pair, u32 count) {
   if (count == pair.point_count()) return;
@@ -76,16 +93,15 @@ bool Narrowphase::collide_the_rest(Model& model, Crew& crew) {
   const ManifoldJob job{
       model.pieces,        model.bodies.motion.data(), model.contacts.records.data(), model.settings.time_step,
       model.tuning().slop, model.tuning().speculative};
-  const ManifoldKernel single = manifold_kernel<Width::single>(model.target);
-  const ManifoldKernel paired = manifold_kernel<Width::paired>(model.target);
+  const ManifoldKernel kernel = manifold_kernel(model.target);
   notes_.clear();
   for (u32 bucket = 0; bucket < solid_buckets; ++bucket) {
     Array<Pair>& pairs = model.contacts.buckets[bucket];
     if (pairs.size() == done_[bucket]) continue;
+    pairs.reserve(pairs.size() + max_lanes);
     Pair* first = pairs.data() + done_[bucket];
     findings_.collect(crew, pairs.size() - done_[bucket], pairs_per_block, [&](Block block, Array<Note>& out) {
-      const std::span<Pair> run(first + block.begin, first + block.end);
-      (run.size() > model.target.lanes ? paired : single)(job, static_cast<Bucket>(bucket), run, out);
+      kernel(job, static_cast<Bucket>(bucket), {first + block.begin, first + block.end}, out);
     });
     findings_.for_each([&](Note note) {
       if (note.bits == Note::recounted) {
@@ -102,17 +118,36 @@ void Narrowphase::settle(Model& model, Hooks& hooks, Crew& crew) {
   const Hooks::Lock lock(hooks);
   // Waking brings parked contacts back to the ends of their buckets, and they are due in this same step.
   do {
-    u32 kept = 0;
+    u32 kept = 0, special = 0;
     for (u32 i = 0; i < notes_.size(); ++i) {
       if (i % warm_count == 0) warm_contacts(model, notes_.span().subspan(i), &Note::contact);
-      if (!leaves(model, notes_[i])) notes_[kept++] = notes_[i];
+      if (leaves(model, notes_[i])) continue;
+      special += model.contacts.pair(notes_[i].contact).has(Pair::special) ? 1 : 0;
+      notes_[kept++] = notes_[i];
     }
     notes_.resize(kept);
     for (u32 bucket = 0; bucket < solid_buckets; ++bucket) done_[bucket] = model.contacts.buckets[bucket].size();
-    for (const Note note : notes_) update(model, hooks, note);
+    const bool cold = special > 1000 && model.pieces.awake.size() > cached_pieces;
+    if (cold) sort_notes(model.contacts);
+    for (u32 i = 0; i < kept; ++i) {
+      if (i % warm_count == 0 && cold) warm_for_hooks(model, notes_.span().subspan(i));
+      update(model, hooks, notes_[i]);
+    }
     if (!model.pieces.requeried.empty()) find_pairs(model, crew);  // Of bodies that woke for the first time.
   } while (collide_the_rest(model, crew));
   color(model.contacts);
+}
+
+// By body, which is the order in which games and modules tend to keep their own data.
+void Narrowphase::sort_notes(const Contacts& contacts) {
+  order_.clear();
+  for (const Note note : notes_) {
+    const Pair& pair = contacts.pair(note.contact);
+    order_.push(keyed(pair.has(Pair::fixed_a) ? pair.body_b : pair.body_a, order_.size()));
+  }
+  sort_keyed(order_, spare_order_);
+  for (u64& item : order_) item = std::bit_cast<u64>(notes_[static_cast<u32>(item)]);
+  std::ranges::transform(order_, notes_.begin(), [](u64 item) { return std::bit_cast<Note>(item); });
 }
 
 void Narrowphase::update(Model& model, Hooks& hooks, Note note) {

@@ -10,7 +10,13 @@ namespace ledge {
 class Narrowphase {
  public:
   explicit Narrowphase(Memory* memory)
-      : findings_(memory), notes_(memory), joining_(memory), sunk_(memory), watched_(memory) {}
+      : findings_(memory),
+        notes_(memory),
+        joining_(memory),
+        sunk_(memory),
+        watched_(memory),
+        order_(memory),
+        spare_order_(memory) {}
 
   // Finds the manifolds, in lanes.
   void collide(Model& model, Crew& crew);
@@ -31,6 +37,7 @@ class Narrowphase {
   };
 
   bool collide_the_rest(Model& model, Crew& crew);
+  void sort_notes(const Contacts& contacts);
   void update(Model& model, Hooks& hooks, Note note);
   bool customise(Model& model, Hooks& hooks, Pair& pair);
   void color(Contacts& contacts);
@@ -39,6 +46,7 @@ class Narrowphase {
   Array<Note> notes_;
   Array<u32> joining_, sunk_;
   Array<Watched> watched_;
+  Array<u64> order_, spare_order_;
   std::array<u32, solid_buckets> done_{};  // How many pairs of each bucket have their manifolds.
 };
 

@@ -11,7 +11,7 @@
 #include "simd/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH {
+namespace ledge::HWY_NAMESPACE {
 
 // `angle - quarters * pi / 2`. The constant is split (Cody and Waite) so that the first product is exact.
 HWY_INLINE Lanes less_quarter_turns(Lanes angle, Lanes quarters) {
@@ -44,6 +44,6 @@ HWY_INLINE Vectors small_turn_by(Lanes angle) {
   return {scale - 1.f, scale * tan_half};
 }
 
-}  // namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH
+}  // namespace ledge::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 #endif

@@ -11,7 +11,7 @@
 #include "simd/records-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH {
+namespace ledge::HWY_NAMESPACE {
 
 struct Boxes {
   Vectors lower, upper;
@@ -32,13 +32,12 @@ HWY_INLINE Mask holds(const Boxes& outer, const Boxes& inner) {
   return (outer.lower.x <= inner.lower.x) & (outer.lower.y <= inner.lower.y) & (inner.upper.x <= outer.upper.x) &
          (inner.upper.y <= outer.upper.y);
 }
-#if !LEDGE_PAIRED
+
 // The box around every lane's.
 HWY_INLINE Aabb enclosing(const Boxes& box) {
   return {{least(box.lower.x), least(box.lower.y)}, {greatest(box.upper.x), greatest(box.upper.y)}};
 }
-#endif
 
-}  // namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH
+}  // namespace ledge::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 #endif

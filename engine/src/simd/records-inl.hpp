@@ -12,7 +12,7 @@
 #include "simd/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH {
+namespace ledge::HWY_NAMESPACE {
 
 // The four fields of one record for each lane.
 struct Quad {
@@ -46,35 +46,15 @@ HWY_INLINE void store_blocks(Tag tag, hn::Vec<Tag> blocks, const Address& addres
   }
 }
 
-struct VectorQuad {
-  hn::Vec<Floats> x, y, z, w;
-};
-
 // Within each 128-bit block.
-HWY_INLINE VectorQuad transpose(const VectorQuad& in) {
+HWY_INLINE Quad transpose(const Quad& in) {
   constexpr Floats tag;
-  const auto xz_low = hn::InterleaveLower(tag, in.x, in.z);
-  const auto xz_high = hn::InterleaveUpper(tag, in.x, in.z);
-  const auto yw_low = hn::InterleaveLower(tag, in.y, in.w);
-  const auto yw_high = hn::InterleaveUpper(tag, in.y, in.w);
+  const auto xz_low = hn::InterleaveLower(tag, in.x.raw, in.z.raw);
+  const auto xz_high = hn::InterleaveUpper(tag, in.x.raw, in.z.raw);
+  const auto yw_low = hn::InterleaveLower(tag, in.y.raw, in.w.raw);
+  const auto yw_high = hn::InterleaveUpper(tag, in.y.raw, in.w.raw);
   return {hn::InterleaveLower(tag, xz_low, yw_low), hn::InterleaveUpper(tag, xz_low, yw_low),
           hn::InterleaveLower(tag, xz_high, yw_high), hn::InterleaveUpper(tag, xz_high, yw_high)};
-}
-
-template <class Address>
-HWY_INLINE VectorQuad gather_vectors(const Address& address, u32 first) {
-  constexpr Floats tag;
-  return transpose({load_blocks(tag, address, first), load_blocks(tag, address, first + 1),
-                    load_blocks(tag, address, first + 2), load_blocks(tag, address, first + 3)});
-}
-
-template <class Address>
-HWY_INLINE void scatter_vectors(const Address& address, u32 first, const VectorQuad& fields) {
-  const VectorQuad rows = transpose(fields);
-  store_blocks(Floats(), rows.x, address, first);
-  store_blocks(Floats(), rows.y, address, first + 1);
-  store_blocks(Floats(), rows.z, address, first + 2);
-  store_blocks(Floats(), rows.w, address, first + 3);
 }
 #endif
 
@@ -86,13 +66,10 @@ HWY_INLINE Quad gather_at(const Address& address) {
   Record record;
   std::memcpy(&record, address(0), sizeof record);
   return {record.x, record.y, record.z, record.w};
-#elif LEDGE_PAIRED
-  const VectorQuad low = gather_vectors(address, 0);
-  const VectorQuad high = gather_vectors(address, vector_lanes);
-  return {{low.x, high.x}, {low.y, high.y}, {low.z, high.z}, {low.w, high.w}};
 #else
-  const VectorQuad fields = gather_vectors(address, 0);
-  return {fields.x, fields.y, fields.z, fields.w};
+  constexpr Floats tag;
+  return transpose({load_blocks(tag, address, 0), load_blocks(tag, address, 1), load_blocks(tag, address, 2),
+                    load_blocks(tag, address, 3)});
 #endif
 }
 
@@ -103,10 +80,11 @@ HWY_INLINE void scatter_at(const Address& address, const Quad& quad) {
   const Record record{first_lane(quad.x), first_lane(quad.y), first_lane(quad.z), first_lane(quad.w)};
   std::memcpy(static_cast<void*>(address(0)), &record, sizeof record);
 #else
-  scatter_vectors(address, 0, {quad.x.low, quad.y.low, quad.z.low, quad.w.low});
-#if LEDGE_PAIRED
-  scatter_vectors(address, vector_lanes, {quad.x.high, quad.y.high, quad.z.high, quad.w.high});
-#endif
+  const Quad rows = transpose(quad);
+  store_blocks(Floats(), rows.x.raw, address, 0);
+  store_blocks(Floats(), rows.y.raw, address, 1);
+  store_blocks(Floats(), rows.z.raw, address, 2);
+  store_blocks(Floats(), rows.w.raw, address, 3);
 #endif
 }
 
@@ -167,11 +145,13 @@ HWY_INLINE Quad gather(const Record* records, const u32* offsets) {
   return gather_at([bytes, offsets](u32 lane) { return reinterpret_cast<const Record*>(bytes + offsets[lane]); });
 }
 
-HWY_INLINE void scatter(Record* records, const u32* offsets, const Quad& quad) {
+// Writes three fields, and the third again.
+HWY_INLINE void scatter(Record* records, const u32* offsets, Vectors xy, Lanes z) {
   auto* bytes = reinterpret_cast<std::byte*>(records);
-  scatter_at([bytes, offsets](u32 lane) { return reinterpret_cast<Record*>(bytes + offsets[lane]); }, quad);
+  scatter_at([bytes, offsets](u32 lane) { return reinterpret_cast<Record*>(bytes + offsets[lane]); },
+             {xy.x, xy.y, z, z});
 }
 
-}  // namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH
+}  // namespace ledge::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 #endif

@@ -6,14 +6,6 @@
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 #endif
 
-// A kernel whose steps form one long chain waits on each in turn. If its file defines LEDGE_PAIRED_VECTORS first,
-// it works on two vectors at once, and one chain runs while the other waits.
-#ifdef LEDGE_PAIRED_VECTORS
-#define LEDGE_WIDTH paired
-#else
-#define LEDGE_WIDTH single
-#endif
-
 #include "base/types.hpp"
 
 namespace ledge {
@@ -22,8 +14,6 @@ enum class Simd : u8;
 
 // The most lanes of any instruction set.
 inline constexpr u32 max_lanes = 16;
-
-enum class Width : u8 { single, paired };
 
 struct Target {
   u32 index = 0;  // Into Highway's dispatch tables.

@@ -1,6 +1,7 @@
-// Saves and restores a world: a header, the model's arrays as they lie in memory, then each module's part.
+// Saves and restores a world: a header, the model's arrays, packed, then each module's part.
 #include "base/float_mode.hpp"
 #include "snapshot/digest.hpp"
+#include "snapshot/packing.hpp"
 #include "snapshot/validate.hpp"
 #include "world/call.hpp"
 
@@ -29,20 +30,24 @@ bool walk_fields(Part& part, const Visit& visit) {
   }
 }
 
+// These end in four bytes of padding, which hold whatever was on the stack.
+template <class T>
+constexpr bool is_padded = std::same_as<T, ContactHit> || std::same_as<T, JointBreak>;
+
 struct Saver {
+  Target target;
   Writer& out;
 
   template <class T>
   bool operator()(const Array<T>& array) const {
     out.write(array.size());
-    if constexpr (std::same_as<T, ContactHit> || std::same_as<T, JointBreak>) {
-      // These end in four bytes of padding, which hold whatever was on the stack.
+    if constexpr (is_padded<T>) {
       for (const T& event : array) {
         out.write_bytes(std::as_bytes(std::span(&event, 1)).first(sizeof event - sizeof(u32)));
         out.write(u32{0});
       }
-    } else {
-      out.write_bytes(std::as_bytes(array.span()));
+    } else if (!array.empty()) {
+      pack_rows(target, std::as_bytes(array.span()), sizeof(T), out);
     }
     return true;
   }
@@ -54,15 +59,17 @@ struct Saver {
 };
 
 struct Loader {
+  Target target;
   Reader& in;
 
   template <class T>
   bool operator()(Array<T>& array) const {
     u32 count = 0;
-    if (!in.read(count) || count > in.rest().size() / sizeof(T)) return false;
+    if (!in.read(count) || count > best_packing * in.rest().size() / sizeof(T)) return false;
     array.clear();
     array.resize(count);
-    return in.read_bytes(std::as_writable_bytes(std::span(array.data(), count)));
+    const std::span<std::byte> bytes = std::as_writable_bytes(std::span(array.data(), count));
+    return is_padded<T> || count == 0 ? in.read_bytes(bytes) : unpack_rows(target, in, bytes, sizeof(T));
   }
   template <Plain T>
   bool operator()(T& value) const {
@@ -70,17 +77,31 @@ struct Loader {
   }
 };
 
-// Each module's name and state, both with their lengths.
-void save_modules(const Hooks& hooks, std::vector<std::byte>& data) {
+// Writes the length of a part, and then has `write` write it.
+template <class Write>
+void write_part(std::vector<std::byte>& data, const Write& write) {
   Writer out(data);
+  out.write(u64{0});
+  const std::size_t start = data.size();
+  write(out);
+  const u64 size = data.size() - start;
+  std::memcpy(data.data() + start - sizeof size, &size, sizeof size);
+}
+
+// Takes one such part off the front of `bytes`.
+bool take_part(std::span<const std::byte>& bytes, std::span<const std::byte>& part) {
+  Reader in(bytes);
+  u64 size = 0;
+  if (!in.read(size) || size > in.rest().size()) return false;
+  part = in.rest().first(size);
+  bytes = in.rest().subspan(size);
+  return true;
+}
+
+void save_modules(const Hooks& hooks, std::vector<std::byte>& data) {
   for (const Hooks::Added& added : hooks.modules) {
-    out.write(u64{added.module->name().size()});
-    out.write_bytes(std::as_bytes(std::span(added.module->name())));
-    out.write(u64{0});
-    const std::size_t start = data.size();
-    added.module->save(out);
-    const u64 size = data.size() - start;
-    std::memcpy(data.data() + start - sizeof size, &size, sizeof size);
+    write_part(data, [&](Writer& out) { out.write_bytes(std::as_bytes(std::span(added.module->name()))); });
+    write_part(data, [&](Writer& out) { added.module->save(out); });
   }
 }
 
@@ -88,19 +109,11 @@ using ModuleParts = std::array<std::span<const std::byte>, limits::modules>;
 
 // Returns what is wrong, if the saved modules are not this world's.
 std::string split_modules(const Hooks& hooks, std::span<const std::byte> bytes, ModuleParts& parts) {
-  const auto take = [&](std::span<const std::byte>& part) {
-    Reader in(bytes);
-    u64 size = 0;
-    if (!in.read(size) || size > in.rest().size()) return false;
-    part = in.rest().first(size);
-    bytes = in.rest().subspan(size);
-    return true;
-  };
   for (std::size_t i = 0; i < hooks.modules.size() || !bytes.empty(); ++i) {
     const std::string_view ours = i < hooks.modules.size() ? hooks.modules[i].module->name() : "";
     if (bytes.empty()) return "this world has the module \"" + std::string(ours) + "\", and the saved one has not";
     std::span<const std::byte> name;
-    if (i == parts.size() || !take(name) || !take(parts[i]))
+    if (i == parts.size() || !take_part(bytes, name) || !take_part(bytes, parts[i]))
       return "the saved world is damaged: its modules are cut short";
     const std::string_view theirs(reinterpret_cast<const char*>(name.data()), name.size());
     if (i >= hooks.modules.size() || theirs != ours) {
@@ -120,25 +133,14 @@ const Module* restore_modules(const Hooks& hooks, const ModuleParts& parts) {
   return nullptr;
 }
 
-// The modules' bytes come after the model's.
-std::span<const std::byte> skip_model(Model& model, std::span<const std::byte> bytes) {
-  walk_fields(model, [&]<class T>(T& field) {
-    if constexpr (Plain<T>) {
-      bytes = bytes.subspan(sizeof field);
-    } else {
-      u32 count = 0;
-      std::memcpy(&count, bytes.data(), sizeof count);
-      bytes = bytes.subspan(sizeof count + count * sizeof(*field.data()));
-    }
-    return true;
-  });
-  return bytes;
+bool read_model(Model& model, std::span<const std::byte> part) {
+  Reader in(part);
+  return walk_fields(model, Loader{model.target, in}) && in.rest().empty();
 }
 
 // The bytes are known to be sound.
-void adopt_model(WorldState& world, std::span<const std::byte> body) {
-  Reader in(body);
-  walk_fields(world.model, Loader{in});
+void adopt_model(WorldState& world, std::span<const std::byte> part) {
+  read_model(world.model, part);
   world.solver.layout.reset(world.model);
 }
 
@@ -167,21 +169,20 @@ std::span<const std::byte> Snapshot::bytes() {
 
 void World::save(Snapshot& out) const {
   if (!Call(*state_, "World::save").unlocked()) return;
-  out.data_.clear();
-  Writer writer(out.data_);
-  writer.write(Header());
-  walk_fields(state_->model, Saver{writer});
+  out.data_.resize(sizeof(Header));  // `Snapshot::bytes` fills it in.
+  write_part(out.data_, [&](Writer& writer) { walk_fields(state_->model, Saver{state_->model.target, writer}); });
   save_modules(state_->hooks, out.data_);
 }
 
 void World::restore(const Snapshot& snapshot) {
   const Call call(*state_, "World::restore");
   if (!call.between_steps() || !call.need(!snapshot.data_.empty(), "nothing has been saved into the snapshot")) return;
-  const std::span<const std::byte> body = std::span(snapshot.data_).subspan(sizeof(Header));
+  std::span<const std::byte> rest = std::span(snapshot.data_).subspan(sizeof(Header)), model;
+  take_part(rest, model);
   ModuleParts parts;
-  const std::string fault = split_modules(state_->hooks, skip_model(state_->model, body), parts);
+  const std::string fault = split_modules(state_->hooks, rest, parts);
   if (!call.need(fault.empty(), fault)) return;
-  adopt_model(*state_, body);
+  adopt_model(*state_, model);
   const Module* refused = restore_modules(state_->hooks, parts);
   if (refused != nullptr)
     call.refuse(ErrorKind::bad_value, refused->name(), ": this module could not read what it saved");
@@ -190,13 +191,12 @@ void World::restore(const Snapshot& snapshot) {
 Status World::load(std::span<const std::byte> bytes) {
   if (!Call(*state_, "World::load").between_steps()) return {"a world cannot be loaded from inside a hook"};
   if (std::string fault = check_header(bytes); !fault.empty()) return {std::move(fault)};
-  const std::span<const std::byte> body = bytes.subspan(sizeof(Header));
+  std::span<const std::byte> rest = bytes.subspan(sizeof(Header)), model;
   Model trial(&state_->memory, state_->model.target);
-  Reader in(body);
-  if (!walk_fields(trial, Loader{in})) return {"the saved world is damaged: a table is cut short"};
+  if (!take_part(rest, model) || !read_model(trial, model)) return {"the saved world is damaged: a table is cut short"};
   const Hooks& hooks = state_->hooks;
   ModuleParts parts;
-  if (std::string fault = split_modules(hooks, in.rest(), parts); !fault.empty()) return {std::move(fault)};
+  if (std::string fault = split_modules(hooks, rest, parts); !fault.empty()) return {std::move(fault)};
   if (const std::string_view fault = find_fault(trial); !fault.empty())
     return {"the saved world is damaged: " + std::string(fault)};
 
@@ -207,7 +207,7 @@ Status World::load(std::span<const std::byte> bytes) {
     restore_modules(hooks, parts);
     return {"the saved world is damaged: the module \"" + std::string(refused->name()) + "\" cannot read its part"};
   }
-  adopt_model(*state_, body);
+  adopt_model(*state_, model);
   return {};
 }
 
@@ -216,7 +216,7 @@ std::uint64_t World::hash() const {
   const Bodies& bodies = state_->model.bodies;
   u64 hash = 1;
   for (u32 body = 1; body < bodies.info.size(); ++body) {
-    if (!bodies.info[body].has(BodyInfo::alive)) continue;
+    if (!bodies.generations.in_use(body)) continue;
     const Motion& motion = bodies.motion[body];
     hash = stir(hash, 2 * u64{body} + (bodies.info[body].is_awake() ? 1 : 0));
     for (const float value : {motion.place.position.x, motion.place.position.y, motion.speed.angle,

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "geometry/cutting.hpp"
+#include "model/pairing.hpp"
 
 namespace ledge {
 namespace {
@@ -90,10 +91,10 @@ struct Inspector {
   const Contacts& contacts = model.contacts;
   const Joints& joints = model.joints;
 
-  bool is_body(u32 row) const { return row < bodies.info.size() && bodies.info[row].has(BodyInfo::alive); }
-  bool is_shape(u32 row) const { return row < shapes.size() && shapes[row].has(ShapeInfo::alive); }
+  bool is_body(u32 row) const { return row < bodies.info.size() && bodies.generations.in_use(row); }
+  bool is_shape(u32 row) const { return row < shapes.size() && model.shape_generations.in_use(row); }
   bool is_piece(u32 row) const { return row < pieces.info.size() && pieces.info[row].shape != 0; }
-  bool is_joint(u32 row) const { return row < joints.info.size() && joints.info[row].alive != 0; }
+  bool is_joint(u32 row) const { return row < joints.info.size() && joints.generations.in_use(row); }
   bool is_contact(u32 row) const {
     const ContactLink& link = contacts.links[row];
     const auto bucket = static_cast<u32>(link.bucket);
@@ -105,9 +106,13 @@ struct Inspector {
     const auto sized = [](const auto& table, const auto&... arrays) {
       return table.size() > 0 && ((arrays.size() == table.size()) && ...);
     };
-    return sized(bodies.info, bodies.motion, contacts.colors) && sized(shapes) &&
-           sized(pieces.info, pieces.local, pieces.placed, pieces.rest, pieces.bounds, model.broadphase.proxies) &&
-           sized(pieces.exposures) && sized(contacts.links, contacts.records) && sized(joints.info, joints.records);
+    return sized(bodies.info, bodies.generations.values, bodies.motion, contacts.colors) &&
+           sized(shapes, model.shape_generations.values) &&
+           sized(pieces.info, pieces.local, pieces.placed, pieces.bounds, model.broadphase.proxies) &&
+           (sized(pieces.info, pieces.more_local, pieces.more_placed) ||
+            (pieces.more_local.empty() && pieces.more_placed.empty())) &&
+           sized(pieces.exposures) && sized(contacts.links, contacts.records) &&
+           sized(joints.info, joints.generations.values, joints.records);
   }
 
   // The spare lanes of a batch read these.
@@ -203,14 +208,18 @@ struct Inspector {
     const PlacedPiece& placed = pieces.placed[piece];
     const float most = model.tuning().max_coordinate;
     const float map_width = owner.kind == ShapeKind::tiles ? owner.tile_size * static_cast<float>(owner.columns) : most;
+    const bool more_corners_fit =
+        pieces.more_local.empty()
+            ? info.count <= 4
+            : all_within(pieces.more_local[piece], most) && all_within(pieces.more_placed[piece], nearer_than_vast);
     return info.shape == shape && info.body == owner.body && local.head.body == info.body &&
            (info.awake_index != absent) == bodies.info[info.body].is_awake() && local.head.count == info.count &&
            placed.head.count == info.count && placed.head.radius == local.head.radius &&
            is_between(local.head.margin, 0, model.tuning().max_margin) &&
-           all_within(std::array{local.corners01, local.corners23, local.corners45, local.corners67}, most) &&
+           all_within(std::array{local.corners01, local.corners23}, most) && more_corners_fit &&
            std::max(std::abs(local.corners01.first.x), std::abs(local.corners01.second.x)) <= map_width &&
            fault_of(pieces.in_body(piece), model.tuning()).empty() && all_within(placed, nearer_than_vast) &&
-           all_within(pieces.rest[piece], nearer_than_vast) && all_within(pieces.bounds[piece], nearer_than_vast);
+           all_within(pieces.bounds[piece], nearer_than_vast);
   }
 
   bool pieces_fit() const {
@@ -221,7 +230,9 @@ struct Inspector {
                                             [&](u32 piece) { return piece_fits(piece, shape); }) &&
                                   count - before == shapes[shape].piece_count);
     };
-    const auto is_idle_if_free = [&](u32 row) { return is_piece(row) || pieces.info[row].awake_index == absent; };
+    const auto is_idle_if_free = [&](u32 row) {
+      return is_piece(row) || (pieces.info[row].awake_index == absent && pieces.info[row].flags == 0);
+    };
     return free_list_fits(pieces.info, [this](u32 row) { return is_piece(row); }) &&
            awake_list_fits(pieces.info, pieces.awake) && every(0, pieces.info.size(), is_idle_if_free) &&
            all_below(pieces.requeried, pieces.info.size()) && (pieces.info[0].body | pieces.local[0].head.body) == 0 &&
@@ -301,10 +312,12 @@ struct Inspector {
     }
     const bool color_fits = pair.has(Pair::points) && link.bucket == link.home && !pair.has(Pair::dozing) &&
                             (has_image ? pair.color() == split_color : pair.color() <= split_color);
-    return pair.body_a != pair.body_b && link.home <= Bucket::sensors &&
-           (link.bucket == link.home || link.bucket == Bucket::parked) && pair.has(Pair::image) == has_image &&
-           pair.point_count() <= (sensor ? 0 : 2) && (!solved || color_fits) &&
+    return pair.body_a != pair.body_b &&
+           (sensor || pieces.info[pair.piece_a].count >= pieces.info[pair.piece_b].count) &&
+           link.home <= Bucket::sensors && (link.bucket == link.home || link.bucket == Bucket::parked) &&
+           pair.has(Pair::image) == has_image && pair.point_count() <= (sensor ? 0 : 2) && (!solved || color_fits) &&
            (sensor || !pair.has(Pair::fixed_a) || !pair.has(Pair::fixed_b)) &&
+           (sensor || link.home == bucket_for(pieces.info[pair.piece_a], pieces.info[pair.piece_b])) &&
            (!pair.has(Pair::rich) || pair.tail.contact < contacts.extras.size());
   }
 
@@ -342,8 +355,8 @@ struct Inspector {
       if (coupled.kind > JointKind::prismatic || coupled.geared == 0 || std::ranges::count(coupled.bodies, index) == 0)
         return false;
     }
-    return info.bodies[0] != info.bodies[1] && (moves || !awake) &&
-           all_within(joints.records[joint].anchors, nearer_than_vast);
+    return info.bodies[0] != info.bodies[1] && info.family == family_of(info.kind, joints.records[joint]) &&
+           (moves || !awake) && all_within(joints.records[joint].anchors, nearer_than_vast);
   }
 
   bool joints_fit() const {

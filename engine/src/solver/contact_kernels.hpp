@@ -18,7 +18,7 @@ struct ContactJob {
   const Substep& step;
   Slots slots;
   const u32 *contacts, *offsets_a, *offsets_b;
-  const BatchKind* kinds;
+  const BatchTag* tags;
   u32 first_split;  // The first batch of split contacts.
 
   ContactRecord* records;
@@ -30,7 +30,7 @@ struct ContactJob {
 };
 
 // Floats for each lane of a batch.
-inline constexpr u32 contact_batch_floats = 26;
+inline constexpr u32 contact_batch_floats = 29;
 inline constexpr u32 contact_rare_floats = 9;
 
 // What the last relax finds.
@@ -40,8 +40,12 @@ struct ContactFindings {
   Array<u32> squeezed{memory};  // A body has been forced a good way into a fixed one.
 };
 
-// The batches must all be of one colour.
-using ContactKernel = void (*)(Pass pass, const ContactJob& job, Range batches, ContactFindings& found);
-ContactKernel contact_kernel(Target target);
+// Goes through the batches in order. Different threads may take different batches of one colour.
+using ContactKernel = void (*)(const ContactJob& job, Range batches, ContactFindings& found);
+using ContactKernels = std::array<ContactKernel, 5>;  // By `Pass`.
+
+ContactKernels contact_kernels(Target target);
+ContactKernel contact_preparing_kernel(Target target);
+ContactKernel contact_bouncing_kernel(Target target);
 
 }  // namespace ledge

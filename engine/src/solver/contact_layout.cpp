@@ -1,6 +1,7 @@
 // The contacts' part of the layout: a counting sort by group, colour and kind.
 #include <numeric>
 
+#include "base/bits.hpp"
 #include "solver/layout.hpp"
 
 namespace ledge {
@@ -13,6 +14,12 @@ static_assert((color_count + 1) * kind_count + 4 <= keys_per_group);
 // Until their counts are known, slots are numbered within the region that their top bits name.
 enum Region : u32 { member, guest, copy, still };
 constexpr u32 region_shift = 30;
+
+void mark_runs(std::span<BatchTag> color) {
+  for (std::size_t next = color.size(); next-- > 1;) {
+    if (color[next - 1].kind == color[next].kind) color[next - 1].run = std::min<u8>(color[next].run + 1, longest_run);
+  }
+}
 
 }  // namespace
 
@@ -56,6 +63,7 @@ void Layout::sort_contacts(const Model& model) {
   counts_.assign(groups.size() * keys_per_group, 0);
   entries_.clear();
   u32 states = 0;
+  u32 colors = 0;
   float restitution = 0;
   u32* const counts = counts_.data();
   const Seat* const seats = seats_.data();
@@ -74,6 +82,7 @@ void Layout::sort_contacts(const Model& model) {
       Entry* entry = entries_.end() - count;
       for (const Pair* pair : std::span(solved.data(), count)) {
         states |= pair->tail.state;
+        colors |= u32{1} << pair->color();
         restitution = std::max(restitution, pair->tail.restitution);
         const bool grounded = (pair->tail.state & (Pair::fixed_a | Pair::moving_a)) == Pair::fixed_a;
         const u32 kind = pair->has(Pair::rich) ? 0 : (grounded ? 5 : 3) - pair->point_count();
@@ -97,6 +106,7 @@ void Layout::sort_contacts(const Model& model) {
     }
   }
   contact_count = entries_.size();
+  colors_used_ = colors;
   any_rare = (states & Pair::special) != 0 || restitution > 0;
 }
 
@@ -135,10 +145,10 @@ void Layout::seat_visitors(const Model& model) {
 
 // Turns each key's count into its first ticket, and pads each colour to whole batches.
 void Layout::lay_out_batches(u32 lanes) {
-  kinds.clear();
+  tags.clear();
   u32 ticket = 0;
   const auto pad = [&](Group& group) {
-    const u32 end = kinds.size() * lanes;
+    const u32 end = tags.size() * lanes;
     for (Array<u32>* list : {&contacts.item, &contacts.offset_a, &contacts.offset_b}) list->resize(end);
     if (ticket == end) return;
     const u32 offset = (group.moving_slots() + group.copies.size() + group.stills++) * u32{sizeof(Record)};
@@ -149,24 +159,26 @@ void Layout::lay_out_batches(u32 lanes) {
   };
   for (u32 index = 0; index < groups.size(); ++index) {
     Group& group = groups[index];
-    group.first_batch = kinds.size();
+    group.first_batch = tags.size();
     group.colors_used = group.contact_count = 0;
-    for (u32 color = 0; color <= color_count; ++color) {
+    for (const u32 color : SetBits{colors_used_}) {
       u32* count = &counts_[index * keys_per_group + color * kind_count];
       const u32 total = std::reduce(count, count + kind_count);
+      const u32 first = tags.size();
       for (u32 kind = 0; kind < kind_count && total > 0; ++kind) {
         const auto named = static_cast<BatchKind>(kind);
         if (named == BatchKind::grounded_two_points && count[kind] > 0 && ticket % lanes != 0)
-          kinds.back() = BatchKind::two_points;
+          tags.back().kind = BatchKind::two_points;
         ticket += std::exchange(count[kind], ticket);
-        kinds.extend(blocks_of(ticket, lanes), named);
+        tags.extend(blocks_of(ticket, lanes), {named, 1});
         // The other kinds can share a batch, but only rich contacts have extras.
         if (named == BatchKind::rich || kind + 1 == kind_count) pad(group);
       }
+      mark_runs({tags.begin() + first, tags.end()});
       group.contact_count += total;
-      group.colors[color + 1] = kinds.size() - group.first_batch;
-      if (total > 0 && color < color_count) group.colors_used = color + 1;
+      if (total > 0 && color < color_count) group.colors[++group.colors_used] = tags.size() - group.first_batch;
     }
+    group.batches = tags.size() - group.first_batch;
   }
 }
 

@@ -30,14 +30,14 @@ class GroupSolver : GroupJob {
         workspace_(workspaces[worker]),
         slots_(slots_in(workspace_, group)),
         bodies_(BodyKernels::of(model.target)),
-        solve_contacts_(contact_kernel(model.target)),
+        solve_contacts_(contact_kernels(model.target)),
         contacts_{step,
                   slots_,
                   layout.contacts.item.data() + std::size_t{group.first_batch} * model.target.lanes,
                   layout.contacts.offset_a.data() + std::size_t{group.first_batch} * model.target.lanes,
                   layout.contacts.offset_b.data() + std::size_t{group.first_batch} * model.target.lanes,
-                  layout.kinds.data() + group.first_batch,
-                  group.colors[split_color],
+                  layout.tags.data() + group.first_batch,
+                  group.first_split(),
                   model.contacts.records.data(),
                   model.contacts.extras.data(),
                   workspace_.contact_batches.data(),
@@ -54,7 +54,7 @@ class GroupSolver : GroupJob {
       elapsed_ += step.h;
       constrain(substep < substeps ? Pass::relax : Pass::last_relax);
     }
-    if (std::ranges::any_of(std::span(contacts_.notes, group.batches()), &BatchNotes::bouncy)) constrain(Pass::bounce);
+    if (std::ranges::any_of(std::span(contacts_.notes, group.batches), &BatchNotes::bouncy)) constrain(Pass::bounce);
     spread(group.members.size(), bodies_per_block, [&](Block block) {
       bodies_.finish(step, model.bodies.motion.data(), part_of(layout.members, group.members, block), slots_,
                      block.begin, workspaces[block.worker].bodies);
@@ -136,16 +136,17 @@ class GroupSolver : GroupJob {
 
   void constrain(Pass pass) {
     if (pass != Pass::bounce) solve_joint_runs(pass);
-    for (u32 color = 0; color < group.colors_used; ++color)
-      solve_batches(pass, {group.colors[color], group.colors[color + 1]});
+    // Threads must meet after each colour. One thread goes straight through them all.
+    for (u32 color = 0, stride = crew != nullptr ? 1 : group.colors_used; color < group.colors_used; color += stride)
+      solve_batches(pass, {group.colors[color], group.colors[color + stride]});
     if (group.copies.size() > 0) solve_split_contacts(pass);
     hold_locked_axes(slots_.velocity);
   }
 
   void solve_batches(Pass pass, Range batches) {
     spread(batches.size(), constraints_per_block / model.target.lanes, [&](Block block) {
-      solve_contacts_(pass, contacts_, {batches.begin + block.begin, batches.begin + block.end},
-                      workspaces[block.worker].contacts);
+      solve_contacts_[static_cast<u32>(pass)](contacts_, {batches.begin + block.begin, batches.begin + block.end},
+                                              workspaces[block.worker].contacts);
     });
   }
 
@@ -168,7 +169,7 @@ class GroupSolver : GroupJob {
       slots_.velocity[first + i] = maps[i].given = mapped(maps[i], slots_.velocity[list[i].home]);
       slots_.moved[first + i] = mapped(maps[i], slots_.moved[list[i].home], elapsed_);
     }
-    solve_batches(pass, {group.colors[split_color], group.batches()});
+    solve_batches(pass, {group.first_split(), group.batches});
     for (u32 i = 0; i < list.size(); ++i) {
       const Record now = slots_.velocity[first + i];
       Vec2 change{now.x - maps[i].given.x, now.y - maps[i].given.y};
@@ -182,7 +183,7 @@ class GroupSolver : GroupJob {
   Workspace& workspace_;
   Slots slots_;
   BodyKernels bodies_;
-  ContactKernel solve_contacts_;
+  ContactKernels solve_contacts_;
   ContactJob contacts_;
   float elapsed_ = 0;  // Seconds of this step.
 };

@@ -12,28 +12,6 @@ constexpr u32 own_run = 64;  // The colour of a joint whose bodies have none lef
 constexpr u32 family_bits = 3;
 constexpr u32 color_bits = 7;
 
-JointFamily family_of(JointKind kind, const JointRecord& record) {
-  switch (kind) {
-    case JointKind::revolute: {
-      const JointDrive& drive = record.angular;
-      const bool free = drive.spring.hertz == 0 && drive.bounds.max_motor_force == 0 && drive.bounds.lower == -vast &&
-                        drive.bounds.upper == vast;
-      return free ? JointFamily::pin : JointFamily::driven_pin;
-    }
-    case JointKind::prismatic:
-    case JointKind::wheel:
-      return JointFamily::slider;
-    case JointKind::distance:
-      return JointFamily::rod;
-    case JointKind::pulley:
-      return JointFamily::pulley;
-    case JointKind::gear:
-      return JointFamily::gear;
-    default:
-      return JointFamily::driven_pin;
-  }
-}
-
 }  // namespace
 
 void Layout::seat_joints(const Model& model) {
@@ -57,7 +35,7 @@ void Layout::seat_joints(const Model& model) {
     if (!ready) continue;
     const auto color = static_cast<u32>(std::countr_one(used));
     for (const u32 body : ends) joint_colors_[body] |= color < own_run ? u64{1} << color : 0;
-    const auto family = static_cast<u32>(family_of(info.kind, model.joints.records[awake[index]]));
+    const auto family = static_cast<u32>(info.family);
     order_.push(keyed((group << color_bits | color) << family_bits | family, index));
     if (info.break_force != unlimited || info.break_torque != unlimited) breakable.push(awake[index]);
   }

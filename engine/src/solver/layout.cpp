@@ -21,7 +21,7 @@ Layout::Layout(Memory* memory)
       copies(memory),
       locked(memory),
       contacts{memory},
-      kinds(memory),
+      tags(memory),
       joints{memory},
       joint_body_a(memory),
       joint_body_b(memory),

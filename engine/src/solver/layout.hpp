@@ -22,8 +22,12 @@ constexpr bool has_two_points(BatchKind kind) {
 }
 constexpr bool is_grounded(BatchKind kind) { return kind >= BatchKind::grounded_two_points; }
 
-// The kernels for joints.
-enum class JointFamily : u8 { pin, driven_pin, slider, rod, pulley, gear };
+inline constexpr u32 longest_run = 8;
+
+struct BatchTag {
+  BatchKind kind;
+  u8 run;  // How many batches from this one on have its kind and colour, up to `longest_run`.
+};
 
 // Islands that are solved together, start to finish, while they are in cache. Each body has a slot in the group.
 // A static or kinematic body gets a fresh slot for each use, so that no two lanes or threads share one.
@@ -36,8 +40,9 @@ struct Group {
   u32 stills = 0;      // The static sides of contacts, and padding.
 
   u32 first_batch = 0;
-  std::array<u32, color_count + 2>
-      colors{};  // Where each colour's batches start, from `first_batch`; the split ones last.
+  u32 batches = 0;
+  // Where the batches of each colour that is in use start, from `first_batch`; and then the split ones.
+  std::array<u32, color_count + 1> colors{};
   u32 colors_used = 0;
   Range joint_runs;
   u32 joint_bytes = 0;
@@ -46,7 +51,7 @@ struct Group {
 
   u32 moving_slots() const { return members.size() + joint_guests.size() + guests.size(); }
   u32 slots() const { return moving_slots() + copies.size() + stills; }
-  u32 batches() const { return colors.back(); }
+  u32 first_split() const { return colors[colors_used]; }
   u32 weight() const { return members.size() + contact_count + joint_count; }
 };
 
@@ -94,7 +99,7 @@ class Layout {
   Array<BodyCopy> copies;
   Array<LockedBody> locked;
   Tickets contacts;
-  Array<BatchKind> kinds;
+  Array<BatchTag> tags;
   u32 contact_count = 0;
   bool any_rare = false;  // Whether any contact may be rich, or bounce.
 
@@ -128,6 +133,7 @@ class Layout {
   u32 group_count_ = 1;     // Without the kinematic one.
   bool regrouped_ = false;  // And nothing has joined or left since.
 
+  u32 colors_used_ = 0;  // A bit for each.
   Array<u32> counts_;
   Array<Entry> entries_;
   Array<Visitor> new_guests_, new_copies_;

@@ -40,9 +40,9 @@ void Workspace::make_room(const Group& group, u32 lanes, bool rare) {
     array.resize(count);
   };
   at_least(slots, slot_array_count * slot_array_length(group));
-  at_least(contact_batches, group.batches() * lanes * contact_batch_floats);
-  if (rare) at_least(rare_rows, group.batches() * lanes * contact_rare_floats);
-  at_least(notes, group.batches());
+  at_least(contact_batches, group.batches * lanes * contact_batch_floats);
+  if (rare) at_least(rare_rows, group.batches * lanes * contact_rare_floats);
+  at_least(notes, group.batches);
   at_least(joint_batches, group.joint_bytes);
   at_least(copy_maps, group.copies.size());
 }

@@ -10,7 +10,7 @@
 #include "solver/substep.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH {
+namespace ledge::HWY_NAMESPACE {
 
 // The slots of a batch's two sides, as byte offsets.
 struct Sides {
@@ -36,8 +36,14 @@ HWY_INLINE Speeds gather(const Record* slots, Sides sides) {
 }
 
 HWY_INLINE void scatter(Record* slots, Sides sides, const Speeds& speeds) {
-  scatter(slots, sides.a, {speeds.a.x, speeds.a.y, speeds.spin_a, speeds.spin_a});
-  scatter(slots, sides.b, {speeds.b.x, speeds.b.y, speeds.spin_b, speeds.spin_b});
+  scatter(slots, sides.a, speeds.a, speeds.spin_a);
+  scatter(slots, sides.b, speeds.b, speeds.spin_b);
+}
+
+// Applies an angular impulse to b, and its opposite to a.
+HWY_INLINE void twist(Speeds& speeds, const Inertias& inertia, Lanes impulse) {
+  speeds.spin_a -= inertia.turn_a * impulse;
+  speeds.spin_b += inertia.turn_b * impulse;
 }
 
 // Zero hertz gives a spring that does nothing.
@@ -48,6 +54,6 @@ HWY_INLINE Softness<Lanes> softness_of(Lanes hertz, Lanes damping, float h) {
   return {omega * inverse_or_zero(drag), stiffness / (1.f + stiffness)};
 }
 
-}  // namespace ledge::HWY_NAMESPACE::inline LEDGE_WIDTH
+}  // namespace ledge::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 #endif

@@ -19,10 +19,7 @@ const Motion& motion_of(const WorldState* world, BodyId id, std::string_view nam
   return Call(*world, name).has(id) ? world->model.bodies.motion[id.index] : null_motion;
 }
 
-Pose pose_of(const Motion& motion) {
-  const bool centered = std::bit_cast<u64>(motion.size.center) == 0;  // As most are.
-  return {centered ? motion.place.position : motion.transform().position, motion.speed.angle};
-}
+Pose pose_of(const Motion& motion) { return {motion.transform().position, motion.speed.angle}; }
 
 bool check(const Call& call, BodyType type) { return call.need(type <= BodyType::dynamic, "type is not a BodyType"); }
 
@@ -120,7 +117,7 @@ void World::bodies(std::vector<BodyId>& out) const {
   const Bodies& bodies = state_->model.bodies;
   out.clear();
   for (u32 body = 1; body < bodies.info.size(); ++body) {
-    if (bodies.info[body].has(BodyInfo::alive)) out.push_back(bodies.id_of(body));
+    if (bodies.generations.in_use(body)) out.push_back(bodies.id_of(body));
   }
 }
 
@@ -136,7 +133,7 @@ void World::moved_bodies(std::vector<BodyMove>& out) const {
   };
   for (const u32 body : bodies.awake) add(body, false);
   for (const u32 body : bodies.fell_asleep) {
-    if (bodies.info[body].has(BodyInfo::alive) && !bodies.info[body].is_awake()) add(body, true);
+    if (bodies.generations.in_use(body) && !bodies.info[body].is_awake()) add(body, true);
   }
   out.erase(next, out.end());
 }

@@ -7,20 +7,9 @@
 
 namespace ledge {
 
-inline bool exists(const Model& model, BodyId id) {
-  const Table<BodyInfo>& rows = model.bodies.info;
-  return id.index < rows.size() && rows[id.index].generation == id.generation && rows[id.index].has(BodyInfo::alive);
-}
-
-inline bool exists(const Model& model, ShapeId id) {
-  const Table<ShapeInfo>& rows = model.shapes;
-  return id.index < rows.size() && rows[id.index].generation == id.generation && rows[id.index].has(ShapeInfo::alive);
-}
-
-inline bool exists(const Model& model, JointId id) {
-  const Table<JointInfo>& rows = model.joints.info;
-  return id.index < rows.size() && rows[id.index].generation == id.generation && rows[id.index].alive != 0;
-}
+inline bool exists(const Model& model, BodyId id) { return model.bodies.generations.names_one(id); }
+inline bool exists(const Model& model, ShapeId id) { return model.shape_generations.names_one(id); }
+inline bool exists(const Model& model, JointId id) { return model.joints.generations.names_one(id); }
 
 class Call {
  public:
@@ -101,7 +90,7 @@ class Call {
   const Model& model;
 
  private:
-  bool missing(std::string_view what, u32 index) const;
+  [[gnu::cold]] bool missing(std::string_view what, u32 index) const;
 
   std::string_view name_;
 };

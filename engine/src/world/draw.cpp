@@ -68,7 +68,7 @@ void World::draw(DebugDraw& draw, const DrawOptions& options) const {
     if (options.contacts) draw_contacts(model, draw, piece);
   });
   for (u32 joint = 1; joint < model.joints.info.size() && options.joints; ++joint) {
-    if (model.joints.info[joint].alive != 0) draw_joint(model, draw, joint);
+    if (model.joints.generations.in_use(joint)) draw_joint(model, draw, joint);
   }
   for (const Hooks::Added& added : state_->hooks.modules) {
     if (options.modules) added.module->draw(draw);

@@ -49,7 +49,7 @@ void World::shift_origin(Vec2 origin) {
   Model& model = state_->model;
   Bodies& bodies = model.bodies;
   for (u32 body = 1; body < bodies.info.size(); ++body) {
-    if (bodies.info[body].has(BodyInfo::alive) &&
+    if (bodies.generations.in_use(body) &&
         !call.position(bodies.motion[body].place.position - origin, "a body's new position"))
       return;
   }

@@ -182,10 +182,15 @@ struct JointCall : Call {
     return joint != 0 && need(fine, "this kind of joint has no ", what);
   }
   bool driven() const { return info.kind <= JointKind::distance; }
-  JointRecord& edit() const {
+  template <class Change>
+  void edit(const Change& change) const {
     Model& edited = writable(&world).model;
+    change(edited.joints.records[joint]);
     joint_changed(edited, joint);
-    return edited.joints.records[joint];
+  }
+  template <class Setting>
+  void set(const Setting& setting) const {
+    if (check(*this, setting)) edit([&](JointRecord& edited) { write(info.kind, edited, setting); });
   }
 
   u32 joint;
@@ -249,7 +254,7 @@ void World::joints(std::vector<JointId>& out) const {
   const Joints& joints = state_->model.joints;
   out.clear();
   for (u32 joint = 1; joint < joints.info.size(); ++joint) {
-    if (joints.info[joint].alive != 0) out.push_back(joints.id_of(joint));
+    if (joints.generations.in_use(joint)) out.push_back(joints.id_of(joint));
   }
 }
 
@@ -305,25 +310,24 @@ JointDef ConstJoint::def() const {
 
 void Joint::set_limits(const Limits& limits) const {
   const JointCall call(world_, id_, "Joint::set_limits", true);
-  if (call.kind_has(call.driven(), "limits") && check(call, limits)) write(call.info.kind, call.edit(), limits);
+  if (call.kind_has(call.driven(), "limits")) call.set(limits);
 }
 
 void Joint::set_motor(const Motor& motor) const {
   const JointCall call(world_, id_, "Joint::set_motor", true);
-  if (call.kind_has(call.driven(), "motor") && check(call, motor)) write(call.info.kind, call.edit(), motor);
+  if (call.kind_has(call.driven(), "motor")) call.set(motor);
 }
 
 void Joint::set_spring(const Spring& spring) const {
   const JointCall call(world_, id_, "Joint::set_spring", true);
-  if (call.kind_has(call.info.kind < JointKind::pulley, "spring") && check(call, spring))
-    write(call.info.kind, call.edit(), spring);
+  if (call.kind_has(call.info.kind < JointKind::pulley, "spring")) call.set(spring);
 }
 
 void Joint::set_rest(float coordinate) const {
   const JointCall call(world_, id_, "Joint::set_rest", true);
   if (!call.kind_has(call.driven(), "rest") || !call.position({coordinate, 0}, "coordinate")) return;
   if (call.info.kind == JointKind::distance && !call.amount(coordinate, "the length")) return;
-  limited_drive(call.info.kind, call.edit()).spring.rest = coordinate;
+  call.edit([&](JointRecord& record) { limited_drive(call.info.kind, record).spring.rest = coordinate; });
 }
 
 void Joint::set_target(const Pose& target) const {
@@ -331,17 +335,19 @@ void Joint::set_target(const Pose& target) const {
   if (!call.kind_has(call.info.kind == JointKind::motor || call.info.kind == JointKind::mouse, "target") ||
       !call.pose(target))
     return;
-  JointRecord& record = call.edit();
-  record.anchors.a = target.position;
-  float& rest = record.angular.spring.rest;
-  rest += wrap_angle(wrap_angle(target.angle) - record.frame.reference - rest);  // The short way from the last target.
+  call.edit([&](JointRecord& record) {
+    record.anchors.a = target.position;
+    float& rest = record.angular.spring.rest;
+    rest +=
+        wrap_angle(wrap_angle(target.angle) - record.frame.reference - rest);  // The short way from the last target.
+  });
 }
 
 void Joint::set_def(const JointDef& def) const {
   const JointCall call(world_, id_, "Joint::set_def", true);
   if (call.joint == 0 || !check(call, def)) return;
-  call.edit();
   set_joint_def(writable(world_).model, call.joint, def);
+  joint_changed(writable(world_).model, call.joint);
 }
 
 }  // namespace ledge

@@ -124,7 +124,7 @@ void World::destroy(ShapeId shape) {
   remove_images(call.edited, state_->hooks, body);
   wake(call.edited, body);
   remove_shape(call.edited, shape.index);
-  measure_body(call.edited, body);
+  measure_without_shape(call.edited, body);
 }
 
 bool World::contains(ShapeId shape) const { return exists(state_->model, shape); }

@@ -103,7 +103,7 @@ class Step {
                            [&](Block block, Array<u32>& out) {
                              place_pieces(model_, awake.subspan(block.begin, block.end - block.begin), out);
                            });
-    world_.escaped.for_each([&](u32 piece) { model_.broadphase.mark_moved(piece); });
+    world_.escaped.for_each([&](u32 piece) { model_.broadphase.move(piece, model_.pieces.placed[piece].box); });
     model_.broadphase.refit();
   }
 
