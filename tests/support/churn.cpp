@@ -47,7 +47,11 @@ void change_joints(World& world, BodyId id, Random& random, const Arena& arena) 
     const JointId joint = random.pick(joints);
     if (random.chance()) return world.destroy(joint);
     std::erase_if(joints, [&](JointId other) { return world.joint(other).kind() > JointKind::prismatic; });
-    if (joints.size() > 1) {
+    const auto moved = [&](std::size_t which) {
+      const ConstJoint coupled = world.joint(joints[which]);
+      return coupled.body_b() && world.body(coupled.body_b()).type() == BodyType::dynamic ? coupled.body_b() : BodyId{};
+    };
+    if (joints.size() > 1 && moved(0) && moved(1) && moved(0) != moved(1)) {
       world.create_joint(Gear{joints[0], joints[1], random.pick({-2.f, 0.5f})});
       return;
     }

@@ -1,7 +1,7 @@
 // Each family of joints, as a batch of rows. A family can:
 //   prepare  read its records;
 //   place    build its rows for where the bodies now are;
-//   replay   apply its impulses again;
+//   replay    apply its impulses again;
 //   solve    improve them;
 //   store    write them back, and give its reaction.
 #if defined(LEDGE_JOINTS_FAMILIES) == defined(HWY_TARGET_TOGGLE)
@@ -76,6 +76,8 @@ struct DrivenPin {
   RowSpring spring;
   Lanes max_impulse;
   Drive turn;
+  Vectors to_center;  // From the anchor to where a weld really holds.
+  Vectors reaction;   // Of the point, to a unit impulse of the turn.
 
   HWY_INLINE void prepare(const JointStart& start) {
     const Quad elastic = gather(drives_of(start.rows, &JointRecord::linear), &JointDrive::spring);
@@ -85,27 +87,41 @@ struct DrivenPin {
     max_impulse = start.step.h * elastic.w;
     turn.prepare(drives_of(start.rows, &JointRecord::angular), start.step);
   }
+  // A rigid weld is the same wherever it is anchored, and steadiest near the body that turns more easily.
+  HWY_INLINE void center_welds(const Inertias& inertia, Stance& stance) {
+    const Mask welded = max(spring.own.scale, turn.spring.own.scale) < 0.f;
+    to_center = {0.f, 0.f};
+    if (!any(welded)) return;
+    const Vectors center =
+        -inverse_or_zero(TurnRow::stiffness(inertia)) * (inertia.turn_a * stance.arm_a + inertia.turn_b * stance.arm_b);
+    to_center = select(welded, center, to_center);
+    const Vectors on_a = rotate(turn_by(wrap(-stance.angle)), to_center);
+    stance = {stance.arm_a + on_a, stance.arm_b + to_center, stance.gap + (to_center - on_a), stance.angle};
+  }
   HWY_INLINE void place(const Inertias& inertia, const Stance& stance, const Shift& /*shift*/) {
     point.place(inertia, stance.arm_a, stance.arm_b, stance.gap);
-    turn.coordinate = stance.angle;
-    turn.mass = inverse_or_zero(TurnRow::stiffness(inertia));
+    const Lanes pinned = only_if(spring.own.scale < 0.f, 1.f);
+    const Vectors coupling = pinned * perp(inertia.turn_a * stance.arm_a + inertia.turn_b * stance.arm_b);
+    reaction = turn.place(stance.angle, TurnRow::stiffness(inertia), point, coupling);
   }
   HWY_INLINE void replay(Speeds& speeds, const Inertias& inertia) const {
     point.apply(speeds, inertia, point.impulse);
     TurnRow::apply(speeds, inertia, turn.impulse());
   }
   HWY_INLINE void solve(Speeds& speeds, const Inertias& inertia, const Firmness& pass) {
-    turn.solve(TurnRow{}, speeds, inertia, pass);
     const Lanes max_bias = spring.max_bias(pass.max_speed);
-    Vectors total = point.wanted(point.speed(speeds), spring.in(pass), {max_bias, max_bias});
+    Vectors total = point.wanted(point.speed(speeds), spring.in(pass), {max_bias, max_bias}, turn.impulse() * reaction);
     if (const Mask over = dot(total, total) > max_impulse * max_impulse; any(over)) {
       total = select(over, (max_impulse / length(total)) * total, total);
     }
     point.set_impulse(speeds, inertia, total);
+    const Lanes turning = turn.solve(TurnRow{}, speeds, pass);
+    TurnRow::apply(speeds, inertia, turning);
+    point.set_impulse(speeds, inertia, total + turning * reaction);
   }
   HWY_INLINE JointResult store(const Rows<JointRecord>& rows) const {
     turn.store(drives_of(rows, &JointRecord::angular));
-    return {point.impulse, point.impulse, turn.impulse()};
+    return {point.impulse, point.impulse, turn.impulse() + cross(to_center, point.impulse)};
   }
 };
 
@@ -117,6 +133,7 @@ struct Slider {
   LineRow along, across;
   RowPair held;  // Across the axis, and the angle.
   Drive slide, turn;
+  Vectors reaction;  // Of `held`, to a unit impulse of the slide.
 
   HWY_INLINE void prepare(const JointStart& start) {
     start_axis = rotate(start.turn_a, front(start.frame));
@@ -129,10 +146,7 @@ struct Slider {
     const Vectors axis = rotate(shift.turn, start_axis);
     along = line_along(axis, stance.arm_a + stance.gap, stance.arm_b);
     across = line_along(perp(axis), stance.arm_a + stance.gap, stance.arm_b);
-    slide.coordinate = dot(axis, stance.gap);
-    slide.mass = inverse_or_zero(along.stiffness(inertia));
-    turn.coordinate = stance.angle;
-    turn.mass = inverse_or_zero(TurnRow::stiffness(inertia));
+    turn.place(stance.angle, TurnRow::stiffness(inertia));
 
     const Lanes sideways = across.stiffness(inertia);
     const Mask both = upright * turn.mass > 0.f;
@@ -140,20 +154,29 @@ struct Slider {
                 select(both, TurnRow::stiffness(inertia), sideways));
     held.yy = only_if(both, held.yy);
     held.error = {cross(axis, stance.gap), stance.angle};
+
+    const Lanes spin_a = inertia.turn_a * along.arm_a, spin_b = inertia.turn_b * along.arm_b;
+    reaction = slide.place(dot(axis, stance.gap), along.stiffness(inertia), held,
+                           {spin_a * across.arm_a + spin_b * across.arm_b, only_if(both, spin_a + spin_b)});
   }
   HWY_INLINE void replay(Speeds& speeds, const Inertias& inertia) const {
     along.apply(speeds, inertia, slide.impulse());
     across.apply(speeds, inertia, held.impulse.x);
     TurnRow::apply(speeds, inertia, held.impulse.y + turn.impulse());
   }
-  HWY_INLINE void solve(Speeds& speeds, const Inertias& inertia, const Firmness& pass) {
-    turn.solve(TurnRow{}, speeds, inertia, pass);
-    slide.solve(along, speeds, inertia, pass);
-    const Vectors total =
-        held.wanted({across.speed(speeds), TurnRow::speed(speeds)}, pass.rigid, {pass.max_speed, Firmness::max_spin});
+  HWY_INLINE void hold(Speeds& speeds, const Inertias& inertia, Vectors total) {
     across.apply(speeds, inertia, total.x - held.impulse.x);
     TurnRow::apply(speeds, inertia, total.y - held.impulse.y);
     held.impulse = total;
+  }
+  HWY_INLINE void solve(Speeds& speeds, const Inertias& inertia, const Firmness& pass) {
+    TurnRow::apply(speeds, inertia, turn.solve(TurnRow{}, speeds, pass));
+    const Vectors most{pass.max_speed, Firmness::max_spin};
+    hold(speeds, inertia,
+         held.wanted({across.speed(speeds), TurnRow::speed(speeds)}, pass.rigid, most, slide.impulse() * reaction));
+    const Lanes sliding = slide.solve(along, speeds, pass);
+    along.apply(speeds, inertia, sliding);
+    hold(speeds, inertia, held.impulse + sliding * reaction);
   }
   HWY_INLINE JointResult store(const Rows<JointRecord>& rows) const {
     slide.store(drives_of(rows, &JointRecord::linear));
@@ -173,13 +196,13 @@ struct Rod {
     drive.prepare(drives_of(start.rows, &JointRecord::linear), start.step);
   }
   HWY_INLINE void place(const Inertias& inertia, const Stance& stance, const Shift& /*shift*/) {
-    drive.coordinate = length(stance.gap);
-    row = line_along(direction_of(stance.gap, drive.coordinate), stance.arm_a, stance.arm_b);
-    drive.mass = inverse_or_zero(row.stiffness(inertia));
+    const Lanes size = length(stance.gap);
+    row = line_along(direction_of(stance.gap, size), stance.arm_a, stance.arm_b);
+    drive.place(size, row.stiffness(inertia));
   }
   HWY_INLINE void replay(Speeds& speeds, const Inertias& inertia) const { row.apply(speeds, inertia, drive.impulse()); }
   HWY_INLINE void solve(Speeds& speeds, const Inertias& inertia, const Firmness& pass) {
-    drive.solve(row, speeds, inertia, pass);
+    row.apply(speeds, inertia, drive.solve(row, speeds, pass));
   }
   HWY_INLINE JointResult store(const Rows<JointRecord>& rows) const {
     drive.store(drives_of(rows, &JointRecord::linear));
@@ -206,8 +229,7 @@ struct Hoist : Rod {
     const Vectors way_a = direction_of(up_a, length(up_a));
     const Vectors way_b = ratio * direction_of(down_b, length(down_b));
     row = {way_a, way_b, cross(stance.arm_a, way_a), cross(stance.arm_b, way_b)};
-    drive.coordinate = length(up_a) + ratio * length(down_b);
-    drive.mass = inverse_or_zero(row.stiffness(inertia));
+    drive.place(length(up_a) + ratio * length(down_b), row.stiffness(inertia));
   }
 };
 

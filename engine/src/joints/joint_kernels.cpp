@@ -59,6 +59,7 @@ struct TwoBodies {
   };
 
   Inertias inertia;
+
   Stance start;
   Family rows;
   // Each substep begins by repeating the last one's impulses as they were applied. The rows have turned since,
@@ -70,9 +71,12 @@ struct TwoBodies {
     const auto records = rows_listed(job.joints.records.data(), job.layout.joints.item.data() + ticket);
     const Opening opening = opening_of(job, ticket, records);
     inertia = opening.inertia;
+
     start = opening.stance;
     rows.prepare(
         {records, job.step, opening.center_a, opening.turn_a, opening.frame, job.step.warm * front(opening.state)});
+
+    if constexpr (std::is_same_v<Family, DrivenPin>) rows.center_welds(inertia, start);
     rows.place(inertia, start, {{0.f, 0.f}, {1.f, 0.f}});
     late_spin_a = late_spin_b = 0.f;
     for (Vectors& change : late) change = {0.f, 0.f};
@@ -81,7 +85,7 @@ struct TwoBodies {
     scatter(job.slots.velocity, sides_at(job, ticket), speeds);
   }
 
-  HWY_INLINE void catch_up(Speeds& speeds) const {
+  HWY_INLINE void catch_up(Speeds& speeds) {
     speeds.spin_a += late_spin_a;
     speeds.spin_b += late_spin_b;
     if constexpr (!Family::fixed_ways) {
@@ -117,6 +121,7 @@ struct TwoBodies {
     Speeds before{{0.f, 0.f}, {0.f, 0.f}, 0.f, 0.f};
     Speeds after = before;
     rows.replay(before, inertia);
+
     rows.place(inertia, moved.stance, moved.shift);
     rows.replay(after, inertia);
     late_spin_a = after.spin_a - before.spin_a;

@@ -90,7 +90,14 @@ struct RowPair {
   }
   HWY_INLINE Vectors wanted(Vectors speed, const Softness<Lanes>& softness, Vectors max_bias) const {
     const Vectors excess = speed + min(max(softness.rate * error, -max_bias), max_bias);
-    return softness.scale * (impulse - Vectors{xx * excess.x + xy * excess.y, xy * excess.x + yy * excess.y});
+    return softness.scale * (impulse - impulse_for(excess));
+  }
+  // `reaction` is the part of the impulse that answers another row, and which that row's softness governs.
+  HWY_INLINE Vectors wanted(Vectors speed, const Softness<Lanes>& softness, Vectors max_bias, Vectors reaction) const {
+    return wanted(speed, softness, max_bias) + (1.f - softness.scale) * reaction;
+  }
+  HWY_INLINE Vectors impulse_for(Vectors speed) const {
+    return {xx * speed.x + xy * speed.y, xy * speed.x + yy * speed.y};
   }
 };
 
@@ -132,6 +139,7 @@ struct Drive {
   Lanes lower, upper;
   Lanes spring_impulse, motor_impulse, limit_impulse;
   Lanes coordinate, mass;
+  Lanes spring_share;  // Of `mass`, that a spring's frequency is reckoned with.
   // Whether any lane has one. A lane that has not gets exactly no impulse either way.
   bool sprung, motored, limited;
 
@@ -156,8 +164,26 @@ struct Drive {
 
   HWY_INLINE Lanes impulse() const { return spring_impulse + motor_impulse + limit_impulse; }
 
+  // `stiffness` is the row's own.
+  HWY_INLINE void place(Lanes value, Lanes stiffness) {
+    coordinate = value;
+    mass = inverse_or_zero(stiffness);
+    spring_share = 1.f;
+  }
+
+  // The same for a row that is solved with `held` still holding, which takes `coupling` of a unit impulse's effect.
+  // Alone, it would take thousands of passes to swing a small body on a long arm. Returns the reaction of `held`.
+  HWY_INLINE Vectors place(Lanes value, Lanes stiffness, const RowPair& held, Vectors coupling) {
+    const Vectors reaction = -held.impulse_for(coupling);
+    const Lanes left = max(stiffness + dot(coupling, reaction), 1e-5f * stiffness);  // Rounding may leave less.
+    place(value, left);
+    if (sprung) spring_share = select(spring.own.scale < 0.f, 1.f, left * inverse_or_zero(stiffness));
+    return reaction;
+  }
+
+  // Returns the change of the impulse, for the caller to apply.
   template <class Row>
-  HWY_INLINE void solve(const Row& row, Speeds& speeds, const Inertias& inertia, const Firmness& pass) {
+  HWY_INLINE Lanes solve(const Row& row, const Speeds& speeds, const Firmness& pass) {
     // In impulses from here on: what it would take to stop the coordinate.
     Lanes excess = mass * row.speed(speeds);
     const Lanes before = impulse();
@@ -165,7 +191,7 @@ struct Drive {
       const Softness<Lanes> softness = spring.in(pass);
       const Lanes most = spring.max_bias(Row::max_bias(pass));
       const Lanes bias = clamp(softness.rate * (coordinate - rest), -most, most);
-      const Lanes wanted = softness.scale * ((spring_impulse - mass * bias) - excess);
+      const Lanes wanted = softness.scale * (spring_impulse - spring_share * (mass * bias + excess));
       excess += replace(spring_impulse, clamp(wanted, -max_spring, max_spring));
     }
     if (motored)
@@ -175,7 +201,7 @@ struct Drive {
       const Lanes free = limit_impulse - excess;
       limit_impulse = push_from<Row>(coordinate - lower, free, pass) - push_from<Row>(upper - coordinate, -free, pass);
     }
-    row.apply(speeds, inertia, impulse() - before);
+    return impulse() - before;
   }
 
   HWY_NOINLINE void store(const Rows<JointDrive>& rows) const {

@@ -100,9 +100,10 @@ void finish_bodies(const Substep& step, Motion* motion, std::span<const u32> bod
     const Vectors move = front(moved) - overshoot(step, slots, slot, front(speed));
     const Vectors end = start + move;
     const Lanes pace = length(front(speed));
-    // Written so that a NaN fails it.
+    // Written so that a NaN fails it. A body that creeps past the speed limit is held to it, but not one that leaps.
     const Mask sound = (abs(end.x) <= tuning.max_coordinate) & (abs(end.y) <= tuning.max_coordinate) &
-                       (pace + abs(speed.z) + abs(moved.z) < vast);
+                       (pace + abs(speed.z) + abs(moved.z) < vast) &
+                       (pace <= max(2.f * length(front(before)), tuning.max_speed));
     const Lanes limited = min(tuning.max_speed / max(pace, 1e-9f), 1.f);
     const Vectors velocity = select(sound, limited * front(speed), {0.f, 0.f});
     const Lanes spin = only_if(sound, clamp(speed.z, -max_spin, max_spin));

@@ -279,5 +279,45 @@ TEST_CASE("A long chain with a weight holds together, and so does a hub with man
   for (const JointId joint : joints) CHECK(world.joint(joint).anchor_a() == near(world.joint(joint).anchor_b(), 0.05));
 }
 
+TEST_CASE("A small body on a long arm is held by a weld, a limit or a motor") {
+  TestWorld world;
+  const Body bead = world.body(world.add_body({.position = {3, 0}, .velocity = {0, -5}}, Circle{.radius = 0.05f}));
+  const Joint joint = world.joint(world.create_joint(
+      {}, bead.id(), GENERATE(as<JointGeometry>(), Weld{}, Revolute{.limits = {0, 1}}, Revolute{.motor = {0, 100}})));
+  world.run(25);
+  CHECK(bead.position() == near({3, 0}, 0.01));
+  const double torque = 3 * 10 * bead.mass().mass;
+  CHECK(joint.reaction_torque() == near(torque, 0.02 * torque));
+}
+
+TEST_CASE("Two bodies that are welded far from both spin as one, and gain no energy") {
+  for_seeds(20, [](Random& random) {
+    TestWorld world({.gravity = {0, 0}});
+    const Body a = world.body(world.add_body({.velocity = random.point(5)}, random.loose_shape(0.05f)));
+    const Body b = world.body(world.add_body({.position = {1, 0}}, random.loose_shape(0.3f)));
+    world.create_joint(a.id(), b.id(), Weld{.anchor = 4.f * random.direction()});
+    const float speed = glm::length(a.velocity());
+    world.run(300);
+    CHECK(glm::length(a.velocity()) <= speed);
+    CHECK(glm::distance(a.position(), b.position()) == near(1, 0.005));
+  });
+}
+
+TEST_CASE("A free hinge that is given a motor turns, and coasts once it is taken away") {
+  TestWorld world;
+  const Body wheel = world.body(world.add_ball({0, 0}));
+  const Joint hinge = world.joint(world.create_joint({}, wheel.id(), Revolute{}));
+  world.run(5);
+  for (const float speed : {2.f, -3.f}) {
+    hinge.set_motor({speed, 100});
+    world.run(5);
+    CHECK(wheel.angular_velocity() == near(speed, 1e-3));
+  }
+  hinge.set_motor({});
+  wheel.set_angular_velocity(7);
+  world.run(5);
+  CHECK(wheel.angular_velocity() == near(7, 1e-3));
+}
+
 }  // namespace
 }  // namespace ledge::test

@@ -1,5 +1,6 @@
 // Legal scenes that strain an engine stay finite and bounded.
 
+#include "support/churn.hpp"
 #include "support/fixture.hpp"
 
 namespace ledge::test {
@@ -168,6 +169,29 @@ TEST_CASE("The largest legal pushes leave every pose finite") {
     CHECK((is_finite(body.position()) && is_finite(body.angle()) && is_finite(body.velocity()) &&
            is_finite(body.angular_velocity())));
   }
+}
+
+TEST_CASE("A body that leaps past the speed limit is disabled, and one that creeps past it is held to it") {
+  TestWorld world;
+  const Body leaper = world.body(world.add_box({0, 0}));
+  const Body faller = world.body(world.add_body({.position = {9, 0}, .velocity = {0, -limits::speed}}, Box{}));
+  leaper.apply_force({2 * limits::speed / tick, 0});
+  CHECK(world.refuses(ErrorKind::blown_up, "", [&] { world.run(10); }));
+  CHECK(!leaper.is_enabled());
+  CHECK(faller.is_enabled());
+  CHECK(faller.velocity().y == near(-limits::speed, 0.01));
+}
+
+TEST_CASE("Bodies of every kind that are made inside each other come apart at a bounded speed") {
+  for_seeds(20, [](Random& random) {
+    TestWorld world;
+    world.add_floor();
+    for (int i = 0; i < 40; ++i) {
+      world.add_body({.position = Vec2{0, 2} + random.point(2), .angle = random.angle()}, random_geometry(random, true),
+                     {.density = random.uniform(0.5f, 4), .restitution = random.pick({0.f, 0.5f})});
+    }
+    CHECK(peak_speed(world, 40) < 150);
+  });
 }
 
 }  // namespace
