@@ -38,7 +38,8 @@ struct alignas(32) Motion {
     float rest_time = 0;  // Seconds.
   } past;
 
-  Transform transform() const { return {place.position - place.rotation * size.center, place.rotation}; }
+  Vec2 origin() const { return place.position - place.rotation * size.center; }
+  Transform transform() const { return {origin(), place.rotation}; }
   Vec2 velocity_at(Vec2 point) const { return speed.velocity + speed.spin * perp(point - place.position); }
   // As if it had not moved in the last step.
   void forget_past() {

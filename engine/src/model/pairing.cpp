@@ -1,8 +1,9 @@
 #include "model/pairing.hpp"
 
-#include <hwy/cache_control.h>
-
 #include <cmath>
+
+#include "model/touches.hpp"
+#include "model/warming.hpp"
 
 namespace ledge {
 namespace {
@@ -73,59 +74,6 @@ bool can_wait(const Model& model, PiecePair pair) {
   const u32 found =
       layers::of(model.broadphase.proxy(pair.a).layer()) | layers::of(model.broadphase.proxy(pair.b).layer());
   return (found & layers::sensor) == 0;
-}
-
-// With fewer pairs than this, everything is in cache already.
-bool outgrows_cache(const Model& model) { return model.contacts.links.size() > 4000; }
-
-void warm_piece(const Model& model, u32 piece) {
-  const PieceInfo& info = model.pieces.info[piece];
-  hwy::Prefetch(&model.shapes[info.shape]);
-  hwy::Prefetch(&model.shapes[info.shape].piece_count);
-  hwy::Prefetch(&model.bodies.info[info.body]);
-}
-
-void warm_pieces(const Model& model, std::span<const PiecePair> pairs) {
-  if (!outgrows_cache(model)) return;
-  for (const PiecePair pair : pairs.first(std::min<std::size_t>(pairs.size(), warm_count))) {
-    for (const u32 piece : {pair.a, pair.b}) {
-      warm_piece(model, piece);
-      hwy::Prefetch(&model.contacts.links[model.pieces.info[piece].first_contact / 2]);
-    }
-  }
-}
-
-// The shape that a piece's events name.
-u32 named_shape(const Model& model, u32 piece) {
-  const u32 source = model.shape_of(piece).source;
-  return source != 0 ? source : model.pieces.info[piece].shape;
-}
-
-// Whether another contact between the same two shapes, or their images, is reported as touching.
-bool shapes_touch_elsewhere(const Model& model, const Pair& pair) {
-  u32 searched = named_shape(model, pair.piece_a);
-  u32 wanted = named_shape(model, pair.piece_b);
-  const auto cost = [&](u32 shape, u32 fixed) {
-    return u64{model.shapes[shape].piece_count} << (pair.has(fixed) ? 4 : 0);
-  };
-  const bool simple = model.shapes[searched].piece_count == 1 && model.shapes[wanted].piece_count == 1;
-  if (simple && model.bodies.images.empty()) return false;
-  if (cost(searched, Pair::fixed_a) > cost(wanted, Pair::fixed_b)) std::swap(searched, wanted);
-  const auto touches = [&](u32 shape) {
-    for (const u32 piece : model.pieces_of(shape)) {
-      for (const u32 edge : model.contacts_of(piece)) {
-        if (!model.contacts.links[edge / 2].has(ContactLink::reported)) continue;
-        if (named_shape(model, model.contacts.pair(edge / 2).piece(1 - edge % 2)) == wanted) return true;
-      }
-    }
-    return false;
-  };
-  for (const u32 image : model.bodies.images_of(model.shapes[searched].body)) {
-    for (const u32 copy : model.shapes_of(image)) {
-      if (model.shapes[copy].source == searched && touches(copy)) return true;
-    }
-  }
-  return touches(searched);
 }
 
 }  // namespace
@@ -276,56 +224,6 @@ void find_pairs(Model& model, Crew& crew) {
     pieces.unpaired -= paired ? 1 : 0;
   }
   pieces.requeried.clear();
-}
-
-void warm_contacts(const Model& model, std::span<const u32> contacts, bool shapes_too) {
-  if (!outgrows_cache(model)) return;
-  contacts = contacts.first(std::min<std::size_t>(contacts.size(), warm_count));
-  for (const u32 contact : contacts) {
-    hwy::Prefetch(&model.contacts.pair(contact));
-    hwy::Prefetch(&model.contacts.records[contact]);
-  }
-  if (!shapes_too) return;
-  for (const u32 contact : contacts) {
-    hwy::Prefetch(&model.pieces.info[model.contacts.pair(contact).piece_a]);
-    hwy::Prefetch(&model.pieces.info[model.contacts.pair(contact).piece_b]);
-  }
-  for (const u32 contact : contacts) {
-    warm_piece(model, model.contacts.pair(contact).piece_a);
-    warm_piece(model, model.contacts.pair(contact).piece_b);
-  }
-}
-
-Party party_of(const Model& model, u32 piece) {
-  const u32 index = named_shape(model, piece);
-  const ShapeInfo& shape = model.shapes[index];
-  const BodyInfo& body = model.bodies.info[shape.body];
-  return {model.shape_id(index), model.bodies.id_of(shape.body), shape.user_data, body.user_data};
-}
-
-void set_touching(Model& model, u32 contact, bool touching) {
-  ContactLink& link = model.contacts.links[contact];
-  link.set(ContactLink::touching, touching);
-  if (touching == link.has(ContactLink::reported)) return;
-  const Pair& pair = model.contacts.pair(contact);
-  const bool sensor = link.home == Bucket::sensors;
-  const u8 asked = model.shape_of(pair.piece_a).flags | model.shape_of(pair.piece_b).flags;
-  if (touching && !sensor && (asked & ShapeInfo::report_touch) == 0) return;
-
-  link.set(ContactLink::reported, false);
-  const bool news = !shapes_touch_elsewhere(model, pair);
-  link.set(ContactLink::reported, touching);
-  if (!news) return;
-  EventLists& events = model.events.pending;
-  const Party a = party_of(model, pair.piece_a);
-  const Party b = party_of(model, pair.piece_b);
-  if (sensor) {
-    (touching ? events.sensor_begin : events.sensor_end).push({a, b});
-  } else if (touching) {
-    events.contact_begin.push({a, b, model.contacts.records[contact].plane.normal});
-  } else {
-    events.contact_end.push({a, b});
-  }
 }
 
 }  // namespace ledge

@@ -27,21 +27,4 @@ void review_contacts(Model& model, u32 piece);
 // After a change that may allow contacts that were refused.
 void requery(Model& model, u32 piece);
 
-// Records that a contact began or stopped touching, and raises the event if its shapes had or have no other touch.
-void set_touching(Model& model, u32 contact, bool touching);
-Party party_of(const Model& model, u32 piece);
-
-// A contact's data is spread over tables that each lead to the next. Fetching one table at a time for the next
-// `warm_count` contacts of a list lets the cache misses overlap.
-inline constexpr u32 warm_count = 32;
-void warm_contacts(const Model& model, std::span<const u32> contacts, bool shapes_too);
-
-template <class Item>
-void warm_contacts(const Model& model, std::span<const Item> items, u32 Item::*contact, bool shapes_too = false) {
-  std::array<u32, warm_count> contacts;
-  const std::size_t count = std::min<std::size_t>(items.size(), warm_count);
-  for (std::size_t i = 0; i < count; ++i) contacts[i] = items[i].*contact;
-  warm_contacts(model, std::span(contacts).first(count), shapes_too);
-}
-
 }  // namespace ledge

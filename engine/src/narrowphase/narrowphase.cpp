@@ -1,10 +1,10 @@
 #include "narrowphase/narrowphase.hpp"
 
-#include <hwy/cache_control.h>
-
 #include "base/sort.hpp"
 #include "islands/waking.hpp"
 #include "model/pairing.hpp"
+#include "model/touches.hpp"
+#include "model/warming.hpp"
 #include "narrowphase/contact_edit.hpp"
 #include "narrowphase/refine.hpp"
 
@@ -13,19 +13,6 @@ namespace {
 
 constexpr u32 pairs_per_block = 512;
 constexpr u32 cached_pieces = 12000;  // With more awake, what the hooks read does not stay in cache between steps.
-
-// Fetches what a hook is likely to ask about, for the next few notes.
-void warm_for_hooks(const Model& model, std::span<const Note> notes) {
-  warm_contacts(model, notes, &Note::contact, true);
-  for (const Note note : notes.first(std::min<std::size_t>(notes.size(), warm_count))) {
-    const Pair& pair = model.contacts.pair(note.contact);
-    for (u32 side = 0; side < 2; ++side) {
-      hwy::Prefetch(&model.bodies.motion[pair.body(side)]);
-      hwy::Prefetch(&model.pieces.placed[pair.piece(side)]);
-    }
-    if (pair.has(Pair::rich)) hwy::Prefetch(&model.contacts.extras[note.contact]);
-  }
-}
 
 void set_point_count(Contacts& contacts, Pair& pair, u32 count) {
   if (count == pair.point_count()) return;
@@ -120,7 +107,7 @@ void Narrowphase::settle(Model& model, Hooks& hooks, Crew& crew) {
   do {
     u32 kept = 0, special = 0;
     for (u32 i = 0; i < notes_.size(); ++i) {
-      if (i % warm_count == 0) warm_contacts(model, notes_.span().subspan(i), &Note::contact);
+      if (i % warm_count == 0) warm_contacts(model, notes_.span().subspan(i), Warmth::contact);
       if (leaves(model, notes_[i])) continue;
       special += model.contacts.pair(notes_[i].contact).has(Pair::special) ? 1 : 0;
       notes_[kept++] = notes_[i];
@@ -130,7 +117,7 @@ void Narrowphase::settle(Model& model, Hooks& hooks, Crew& crew) {
     const bool cold = special > 1000 && model.pieces.awake.size() > cached_pieces;
     if (cold) sort_notes(model.contacts);
     for (u32 i = 0; i < kept; ++i) {
-      if (i % warm_count == 0 && cold) warm_for_hooks(model, notes_.span().subspan(i));
+      if (i % warm_count == 0 && cold) warm_contacts(model, notes_.span().subspan(i), Warmth::motion);
       update(model, hooks, notes_[i]);
     }
     if (!model.pieces.requeried.empty()) find_pairs(model, crew);  // Of bodies that woke for the first time.

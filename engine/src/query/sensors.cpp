@@ -2,6 +2,7 @@
 
 #include "continuous/last_step.hpp"
 #include "model/pairing.hpp"
+#include "model/touches.hpp"
 
 namespace ledge {
 namespace {

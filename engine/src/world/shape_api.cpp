@@ -5,6 +5,7 @@
 #include "islands/waking.hpp"
 #include "model/pairing.hpp"
 #include "model/seams.hpp"
+#include "model/touches.hpp"
 #include "world/call.hpp"
 
 namespace ledge {

@@ -6,6 +6,7 @@
 #include "edit/joints.hpp"
 #include "model/images.hpp"
 #include "model/pairing.hpp"
+#include "model/touches.hpp"
 #include "query/sensors.hpp"
 #include "world/call.hpp"
 
@@ -45,7 +46,8 @@ class Step {
     world_.crew.end();
     lap(Stage::placing);
 
-    report_contacts();
+    report_touches(model_, world_.solver.touch_changes.span());
+    world_.narrowphase.report(model_);
     lap(Stage::contacts);
     update_sensors(model_);
     lap(Stage::sensors);
@@ -105,27 +107,6 @@ class Step {
                            });
     world_.escaped.for_each([&](u32 piece) { model_.broadphase.move(piece, model_.pieces.placed[piece].box); });
     model_.broadphase.refit();
-  }
-
-  // The begins come first, so that going from one piece of a shape to the next raises nothing.
-  void report_contacts() {
-    Array<u32>& ended = model_.scratch;
-    ended.clear();
-    const std::span<const u32> changes = world_.solver.touch_changes.span();
-    if (changes.size() > 1000)
-      model_.events.pending.contact_begin.reserve(model_.events.pending.contact_begin.size() +
-                                                  world_.solver.touch_changes.size());
-    for (std::size_t i = 0; i < changes.size(); ++i) {
-      if (i % warm_count == 0) warm_contacts(model_, changes.subspan(i), true);
-      const u32 contact = changes[i];
-      if (model_.contacts.records[contact].impulses.total < 0) {
-        ended.push(contact);
-      } else {
-        set_touching(model_, contact, true);
-      }
-    }
-    for (const u32 contact : ended) set_touching(model_, contact, false);
-    world_.narrowphase.report(model_);
   }
 
   void contain_blow_ups() {

@@ -95,6 +95,22 @@ TEST_CASE("Equal worlds save equal bytes") {
   CHECK((bytes_of(a) == bytes_of(b)));
 }
 
+TEST_CASE("A save is the same bytes with every instruction set, and what repeats takes little room") {
+  const auto saved_with = [](Simd simd) {
+    TestWorld world({.max_simd = simd, .id_seed = 7});
+    for (int i = 0; i < 2000; ++i) world.add_box({2 * (i % 50), 2 * (i / 50)});
+    world.run(2);
+    std::vector<std::byte> bytes = bytes_of(world);
+    CHECK(bytes.size() < world.stats().memory_bytes / 4);
+    const std::uint64_t hash = world.hash();
+    world.run(2);
+    CHECK(world.load(bytes));
+    CHECK(world.hash() == hash);
+    return bytes;
+  };
+  CHECK((saved_with(GENERATE(Simd::scalar, Simd::sse4)) == saved_with(Simd::avx512)));
+}
+
 struct Counter final : Module {
   explicit Counter(World&) {}
   std::string_view name() const override { return "counter"; }

@@ -207,5 +207,31 @@ TEST_CASE("Stats count what is there, and time stages only on request") {
   CHECK(world.step_count() == 2);
 }
 
+TEST_CASE("poses reads what the views do, and reports a stale id without losing its place") {
+  TestWorld world;
+  const std::vector ids{world.add_body({.position = {1, 2}, .angle = 1}, Circle{.center = {3, 0}}),
+                        world.add_box({9, 9}), world.add_static({-4, 5}, Box{})};
+  world.run(3);
+  world.destroy(ids[1]);
+  std::vector<Pose> poses(7);
+  CHECK(world.refuses(ErrorKind::bad_id, "poses", [&] { world.poses(ids, poses); }));
+  REQUIRE(poses.size() == 3);
+  CHECK(poses[0].position == world.body(ids[0]).position());
+  CHECK(poses[0].angle == world.body(ids[0]).angle());
+  CHECK(poses[1].position == Vec2{0, 0});
+  CHECK(poses[2].position == Vec2{-4, 5});
+}
+
+TEST_CASE("Hooks see each contact once in a world too large for the cache") {
+  TestWorld world;
+  world.add_static({0, -1}, Box{.size = {30'000, 2}}, {.pre_solve = true});
+  const int count = 13'000;
+  for (int i = 0; i < count; ++i) world.add_ball({2 * (i * 7919 % count) - count, 0.5f});
+  std::vector<int> calls(count + 2);
+  world.on_pre_solve([&](Contact& contact) { ++calls[std::max(contact.body_a().index, contact.body_b().index)]; });
+  world.run(2);
+  CHECK(std::ranges::count(calls, 2) == count);
+}
+
 }  // namespace
 }  // namespace ledge::test

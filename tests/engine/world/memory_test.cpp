@@ -37,9 +37,9 @@ TEST_CASE("A world takes its memory from its allocator, counts it, and gives it 
   CHECK(memory.held == 0);
 }
 
-TEST_CASE("A steady step allocates nothing") {
+TEST_CASE("A steady step allocates nothing", "[threads]") {
   CountingResource memory;
-  TestWorld world({.sleep = false, .allocator = &memory});
+  TestWorld world({.sleep = false, .threads = GENERATE(1, 3), .allocator = &memory});
   world.add_floor({.pre_solve = true, .reports = {.impulse = true}});
   world.add_static({0, 0}, Box{.size = {50, 3}}, {.sensor = true});
   for (int i = 0; i < 1500; ++i) world.add_box({1.5 * (i % 100) - 75, 0.5 + i / 100 % 15 * 1.0});
