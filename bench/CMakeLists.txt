@@ -1,12 +1,11 @@
 ledge_dependency(benchmark)
 
-file(GLOB mechanics CONFIGURE_DEPENDS mechanics*.cpp)
-add_executable(ledge_bench api.cpp main.cpp ratios.cpp steps.cpp engines/ledge.cpp
-                           scenes/classic.cpp scenes/games.cpp scenes/parts.cpp ${mechanics})
+add_executable(ledge_bench api.cpp main.cpp mechanics.cpp ratios.cpp steps.cpp engines/ledge.cpp
+                           scenes/classic.cpp scenes/games.cpp scenes/parts.cpp )
 ledge_target(ledge_bench)
 # The scenes use the tests' random numbers.
 target_include_directories(ledge_bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(ledge_bench PRIVATE benchmark::benchmark $<IF:$<BOOL:${mechanics}>,ledge::ledge,ledge::engine>)
+target_link_libraries(ledge_bench PRIVATE benchmark::benchmark ledge::ledge)
 
 find_package(box2d 3.2 QUIET CONFIG)
 if(box2d_FOUND)

@@ -19,9 +19,6 @@ target_link_libraries(ledge_test_main PUBLIC Catch2::Catch2 ledge_test_support T
 # Each source is one CTest test.
 function(ledge_test_folder folder)
   file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS ${folder}/*.cpp)
-  if(NOT sources)
-    return()
-  endif()
   set(target ledge_${folder}_tests)
   add_executable(${target} ${sources})
   ledge_target(${target})
@@ -37,8 +34,16 @@ endfunction()
 ledge_test_folder(engine nlohmann_json::nlohmann_json)
 ledge_test_folder(mechanics ledge::ledge)
 
-foreach(folder tools fuzz portability)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
+# Runs some tests again with 2 GB of address space and 30 s of processor time. Sanitizers need more than that.
+function(ledge_test_capped name target filter)
+  if(UNIX AND NOT LEDGE_SANITIZE)
+    add_test(NAME ${name} COMMAND sh -c "ulimit -v 2000000 && ulimit -t 30 && exec \"$0\" \"$@\"" $<TARGET_FILE:${target}>
+                                  --filenames-as-tags --warn NoTests ${filter})
   endif()
-endforeach()
+endfunction()
+
+ledge_test_capped(engine/capped_limits ledge_engine_tests "[#limits_test]")
+
+add_subdirectory(tools)
+add_subdirectory(fuzz)
+add_subdirectory(portability)

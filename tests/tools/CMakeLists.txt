@@ -17,6 +17,8 @@ foreach(source ${sources})
   add_test(NAME tools/${stem} COMMAND ledge_tools_tests --filenames-as-tags --warn NoTests "[#${stem}]")
 endforeach()
 
+ledge_test_capped(tools/capped_limits ledge_tools_tests "input past a limit*,a bad file or flag*")
+
 # A test that needs a program shows as disabled where that is not installed.
 function(ledge_test_with name needs)
   add_test(NAME ${name} COMMAND ${ARGN})
