@@ -28,7 +28,6 @@ class Crew {
   Crew(Memory* memory, int threads, JobSystem* jobs);
 
   u32 size() const { return static_cast<u32>(shares_.size()); }
-  bool engaged() const { return engaged_; }
   bool shares_groups() const { return engaged_ && pacer_.choice() == Sharing::everything; }
   void begin();
   void end();

@@ -7,6 +7,7 @@
 
 #include <ledge/mechanics/portal.hpp>
 
+#include "common/pieces.hpp"
 #include "common/table.hpp"
 #include "portal/aperture.hpp"
 
@@ -178,12 +179,7 @@ struct Network {
   /// Calls `visitor` with each piece of a body's solid shapes.
   template <class Visitor>
   void for_each_piece(BodyId body, Visitor visitor) {
-    world.body(body).shapes(shapes);
-    for (const ShapeId shape : shapes) {
-      if (world.shape(shape).is_sensor()) continue;
-      world.shape(shape).pieces(pieces);
-      for (const Convex& piece : pieces) visitor(piece);
-    }
+    walker.pieces(world, body, [&](ShapeId /*shape*/, const Convex& piece) { visitor(piece); });
   }
   /// The categories of a body's solid shapes.
   std::uint64_t categories_of(BodyId body);
@@ -201,7 +197,7 @@ struct Network {
   // Scratch.
   std::vector<ShapeId> found, shapes;
   std::vector<JointId> joints;
-  std::vector<Convex> pieces;
+  PieceWalker walker;
   std::vector<Touch> touches;
   std::vector<Proximity> nearby;
   std::vector<BodyMove> moves;

@@ -31,6 +31,13 @@ bool is_sane(const Visit& visit) {
          visit.stage <= VisitStage::ignored && is_sane(visit.center) && is_finite(visit.gap);
 }
 
+bool is_sane(const Rim& rim) { return is_sane(rim.gate); }
+bool is_sane(const Cooldown& cooldown) { return is_sane(cooldown.seconds); }
+
+bool is_sane(const Traveller& traveller) {
+  return std::ranges::all_of(traveller.visits, [](const Visit& visit) { return is_sane(visit); });
+}
+
 }  // namespace
 
 void Portals::save(Writer& out) const {
@@ -45,13 +52,9 @@ bool Portals::restore(Reader& in) {
   State& state = *state_;
   state.crossings.clear();
   state.first_free = 1;
-  return in.read(state.generation) && state.pairs.restore(in, [](const Pair& pair) {
-    return is_sane(pair);
-  }) && state.rims.restore(in, [](const Rim& rim) {
-    return is_sane(rim.gate);
-  }) && state.travellers.restore(in, [](const Traveller& traveller) {
-    return std::ranges::all_of(traveller.visits, [](const Visit& visit) { return is_sane(visit); });
-  }) && state.cooldowns.restore(in, [](const Cooldown& cooldown) { return is_sane(cooldown.seconds); });
+  const auto sane = [](const auto& row) { return is_sane(row); };
+  return in.read(state.generation) && state.pairs.restore(in, sane) && state.rims.restore(in, sane) &&
+         state.travellers.restore(in, sane) && state.cooldowns.restore(in, sane);
 }
 
 }  // namespace ledge
