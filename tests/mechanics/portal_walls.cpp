@@ -35,6 +35,21 @@ std::vector<BodyId> add_ragdoll(World& world, Vec2 at, Vec2 velocity, std::vecto
 
 }  // namespace
 
+TEST_CASE("A body that falls through a mouth is not reported to touch the floor around it") {
+  for_seeds(20, [](Random& random) {
+    PortalWorld world;
+    world.add_holes(random.chance());
+    world.add_body({.position = {random.uniform(-0.3f, 0.3f), random.uniform(1, 20)}}, random.upright_shape(0.3f));
+    std::size_t crossings = 0, begins = 0;
+    world.run(steps_in(3), [&] {
+      crossings += world.portals.crossings().size();
+      begins += world.events().contact_begin.size();
+    });
+    CHECK(crossings > 0);
+    CHECK(begins == 0);
+  });
+}
+
 TEST_CASE("A body slides into one wall and out of another without a bump") {
   for_seeds(60, [](Random& random) {
     PortalWorld world;

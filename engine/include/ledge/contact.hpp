@@ -54,7 +54,7 @@ class Contact {
   bool is_enabled() const;
   /// Lets the shapes pass through each other in this step. Begin and end events still come.
   void disable();
-  /// Replaces the normal and points. A manifold without points disables the contact.
+  /// Replaces the normal and points. One without points disables the contact, and the shapes count as apart.
   void set_manifold(const Manifold& manifold);
 
   /// The pair's coefficient of friction.

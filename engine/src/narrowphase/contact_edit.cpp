@@ -44,7 +44,10 @@ void Contact::disable() { edit_->enabled = false; }
 void Contact::set_manifold(const Manifold& manifold) {
   constexpr std::string_view call = "Contact::set_manifold";
   if (!check(*edit_, manifold.count >= 0 && manifold.count <= 2, call, "a manifold has 0 to 2 points")) return;
-  if (manifold.count == 0) return disable();
+  if (manifold.count == 0) {
+    edit_->apart = true;
+    return disable();
+  }
   if (!check(*edit_, std::abs(glm::length(manifold.normal) - 1) < 1e-3f, call, "the normal is not of unit length"))
     return;
   const float limit = 2 * edit_->model.tuning().max_coordinate;

@@ -14,6 +14,7 @@ struct ContactEdit {
   ContactExtras::Settings extras;
   u32 hook = 0;  // The bit of the module that is being called.
   bool enabled = true;
+  bool apart = false;  // A hook has taken all its points away.
 };
 
 }  // namespace ledge

@@ -148,13 +148,7 @@ void Narrowphase::update(Model& model, Hooks& hooks, Note note) {
 
   const bool enabled = !pair.has(Pair::special) || customise(model, hooks, pair);
   contacts.links[note.contact].set(ContactLink::disabled, !enabled);
-  if (!enabled) {
-    ContactRecord& record = contacts.records[note.contact];
-    const bool touching = std::min(record.first.separation, record.second.separation) < model.tuning().slop;
-    record.impulses = {.total = touching ? 0 : ContactRecord::not_touching};
-    contacts.take_color(pair);
-    set_touching(model, note.contact, touching);
-  } else if (pair.has(Pair::idle)) {
+  if (enabled && pair.has(Pair::idle)) {
     joining_.push(note.contact);
     const Pair copy = pair;  // Waking may move it.
     if (!copy.has(Pair::fixed_a) && !model.bodies.info[copy.body_a].is_awake()) wake(model, copy.body_a);
@@ -174,7 +168,13 @@ bool Narrowphase::customise(Model& model, Hooks& hooks, Pair& pair) {
     edit.hook = entry.bit;
     if (((a.hooks | b.hooks) >> entry.bit & 1) != 0) entry.module->pre_solve(contact);
   }
-  if (!edit.enabled) return false;
+  if (!edit.enabled) {
+    const bool touching = !edit.apart && contact.separation() < model.tuning().slop;
+    edit.record.impulses = {.total = touching ? 0 : ContactRecord::not_touching};
+    contacts.take_color(pair);
+    set_touching(model, index, touching);
+    return false;
+  }
 
   const u8 reports = a.flags | b.flags;
   if ((reports & (ShapeInfo::report_hit | ShapeInfo::report_impulse)) != 0)

@@ -259,10 +259,8 @@ void Portals::pre_solve(Contact& contact) {
   manifold.normal = -manifold.normal;
   portal::Trimmer{*state_, b, a, manifold, dt}.trim();
   manifold.normal = -manifold.normal;
-  if (manifold.count == 0) {
-    contact.disable();
-  } else if (manifold.count != original.count || manifold.points[0].position != original.points[0].position ||
-             manifold.points[1].position != original.points[1].position) {
+  if (manifold.count != original.count || manifold.points[0].position != original.points[0].position ||
+      manifold.points[1].position != original.points[1].position) {
     contact.set_manifold(manifold);
   }
 }
