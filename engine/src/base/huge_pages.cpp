@@ -25,7 +25,8 @@ void* HugePages::do_allocate(std::size_t size, std::size_t alignment) {
   if (!is_large(size, alignment)) return heap().allocate(size, alignment);
   const std::lock_guard lock(mutex_);
   large_bytes_ += size;
-  if (large_bytes_ < huge_page / 2) return heap().allocate(size, alignment);
+  // In a virtual machine a huge page can take 2 ms to map, which only a large world's step can hide.
+  if (large_bytes_ < smallest_region) return heap().allocate(size, alignment);
 
   size = whole(size, cache_line);
   for (std::size_t index = 0;; ++index) {
