@@ -33,6 +33,9 @@ struct Lanes {
 // One truth for each lane.
 struct Mask {
   hn::Mask<Floats> raw;
+
+  Mask() = default;  // Declared here so that it has this target's instructions, which NEON's mask needs.
+  HWY_INLINE Mask(hn::Mask<Floats> value) : raw(value) {}  // NOLINT(google-explicit-constructor)
 };
 
 HWY_INLINE Lanes operator+(Lanes a, Lanes b) { return hn::Add(a.raw, b.raw); }
