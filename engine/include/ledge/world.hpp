@@ -46,7 +46,7 @@ struct WorldDef {
   int threads = 1;  ///< The most that work on a step, the caller's included.
   /// Supplies those threads. When null, the world starts its own. It must outlive the world.
   JobSystem* jobs = nullptr;
-  /// Supplies the world's memory; by default `new` does, in huge pages where it can.
+  /// Supplies the world's memory; by default `new` does.
   /// It must outlive the world, and be thread-safe with `threads`.
   std::pmr::memory_resource* allocator = nullptr;
   ErrorHandler on_error{};       ///< By default, errors are printed to standard error.

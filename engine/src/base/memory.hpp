@@ -5,14 +5,13 @@
 #include <cstddef>
 #include <memory_resource>
 
-#include "base/huge_pages.hpp"
-
 namespace ledge {
 
 // Passes requests on, and counts the bytes in use.
 class Memory final : public std::pmr::memory_resource {
  public:
-  explicit Memory(std::pmr::memory_resource* upstream) : upstream_(upstream != nullptr ? upstream : &own_) {}
+  explicit Memory(std::pmr::memory_resource* upstream)
+      : upstream_(upstream != nullptr ? upstream : std::pmr::new_delete_resource()) {}
 
   std::size_t bytes() const { return bytes_.load(std::memory_order_relaxed); }
 
@@ -27,7 +26,6 @@ class Memory final : public std::pmr::memory_resource {
   }
   bool do_is_equal(const std::pmr::memory_resource& other) const noexcept override { return this == &other; }
 
-  HugePages own_;
   std::pmr::memory_resource* upstream_;
   std::atomic<std::size_t> bytes_ = 0;
 };
