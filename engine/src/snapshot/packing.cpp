@@ -18,16 +18,23 @@ constexpr std::size_t vector_bytes = 8 * sizeof(u32);  // What one byte of bits 
 constexpr std::size_t flag_bytes = 64;
 constexpr std::size_t chunk_bytes = flag_bytes * vector_bytes;
 
+// Whole rows and whole vectors; and enough of them that unpacking need not wait for what it has just written.
+std::size_t distance_for(std::size_t row_bytes) {
+  constexpr std::size_t shortest = 256;
+  const std::size_t unit = std::lcm(row_bytes, vector_bytes);
+  return (shortest + unit - 1) / unit * unit;
+}
+
 // Where the chunks of an array begin and end, in bytes.
 struct Chunks {
-  Chunks(std::size_t size, std::size_t row_bytes) : distance(std::lcm(row_bytes, vector_bytes)) {
+  Chunks(std::size_t size, std::size_t row_bytes) : distance(distance_for(row_bytes)) {
     // The plain bytes at the end make it safe to load a whole vector at the last packed word.
     const std::size_t count = size > distance + vector_bytes ? (size - distance - vector_bytes) / chunk_bytes : 0;
     begin = std::min(distance, size);
     end = begin + count * chunk_bytes;
   }
 
-  std::size_t distance;  // Back to the word that is compared: whole rows and whole vectors.
+  std::size_t distance;  // Back to the word that is compared.
   std::size_t begin, end;
 };
 
