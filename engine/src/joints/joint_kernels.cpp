@@ -98,13 +98,15 @@ struct TwoBodies {
   static HWY_INLINE void solve(std::span<TwoBodies> run, const JointJob& job, u32 ticket, const Firmness& pass) {
     const Sides first = sides_at(job, ticket);
     const auto sides = [first](std::size_t i) { return Sides{first.a + i * tickets, first.b + i * tickets}; };
+    const bool in_turn = job.run.in_turn;
     Speeds speeds[longest_run];
     for (std::size_t i = 0; i < run.size(); ++i) {
       speeds[i] = gather(job.slots.velocity, sides(i));
       if constexpr (Pushing) run[i].catch_up(speeds[i]);
       run[i].rows.solve(speeds[i], run[i].inertia, pass);
+      if (in_turn) scatter(job.slots.velocity, sides(i), speeds[i]);
     }
-    for (std::size_t i = 0; i < run.size(); ++i) scatter(job.slots.velocity, sides(i), speeds[i]);
+    for (std::size_t i = 0; i < run.size() && !in_turn; ++i) scatter(job.slots.velocity, sides(i), speeds[i]);
   }
 
   HWY_INLINE Moved measure(const JointJob& job, u32 ticket) const {

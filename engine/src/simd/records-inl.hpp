@@ -56,6 +56,8 @@ HWY_INLINE Quad transpose(const Quad& in) {
   return {hn::InterleaveLower(tag, xz_low, yw_low), hn::InterleaveUpper(tag, xz_low, yw_low),
           hn::InterleaveLower(tag, xz_high, yw_high), hn::InterleaveUpper(tag, xz_high, yw_high)};
 }
+#else
+HWY_INLINE Quad transpose(const Quad& in) { return in; }
 #endif
 
 // `address(lane)` points to each lane's record.
@@ -130,13 +132,30 @@ HWY_INLINE void scatter(const Rows<T>& rows, Field field, const Quad& quad) {
   scatter_at([&rows, field](u32 lane) { return &(rows.row[lane]->*field); }, quad);
 }
 
-// Consecutive records.
-HWY_INLINE Quad gather(const Record* records) {
-  return gather_at([records](u32 lane) { return records + lane; });
+// Consecutive records move as whole vectors, which leaves them in the lanes in this order.
+constexpr u32 record_in(u32 lane) { return lane_count < 4 ? lane : lane % 4 * (lane_count / 4) + lane / 4; }
+
+// Puts rows in that same order.
+template <class T>
+HWY_INLINE Rows<T> dealt(const Rows<T>& rows) {
+  Rows<T> result;
+  HWY_UNROLL(16)
+  for (u32 lane = 0; lane < lane_count; ++lane) result.row[lane] = rows.row[record_in(lane)];
+  return result;
 }
 
-HWY_INLINE void scatter(Record* records, const Quad& quad) {
-  scatter_at([records](u32 lane) { return records + lane; }, quad);
+HWY_INLINE Quad gather_dealt(const Record* records) {
+  const float* const from = &records->x;
+  return transpose({load(from), load(from + lane_count), load(from + 2 * lane_count), load(from + 3 * lane_count)});
+}
+
+HWY_INLINE void scatter_dealt(Record* records, const Quad& quad) {
+  const Quad rows = transpose(quad);
+  float* const to = &records->x;
+  store(rows.x, to);
+  store(rows.y, to + lane_count);
+  store(rows.z, to + 2 * lane_count);
+  store(rows.w, to + 3 * lane_count);
 }
 
 // The records at these byte offsets. Offsets save the solver a shift for every access.

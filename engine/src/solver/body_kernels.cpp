@@ -16,7 +16,7 @@ void load_bodies(const Substep& step, const Motion* motion, std::span<const u32>
                  u32 first) {
   const float max_spin = pi / step.dt;
   for (u32 at = 0; at < bodies.size(); at += lane_count) {
-    const auto rows = rows_listed(motion, &bodies[at]);
+    const auto rows = dealt(rows_listed(motion, &bodies[at]));
     const Quad speed = gather(rows, &Motion::speed);
     const Quad inertia = gather(rows, &Motion::inertia);
     const Quad force = gather(rows, &Motion::load);
@@ -29,15 +29,12 @@ void load_bodies(const Substep& step, const Motion* motion, std::span<const u32>
     const Quad start{velocity.x, velocity.y, spin_drag * clamp(speed.z, -max_spin, max_spin) + twist, 0.f};
 
     const u32 slot = first + at;
-    scatter(slots.velocity + slot, start);
-    std::memcpy(slots.unconstrained + slot, slots.velocity + slot, lane_count * sizeof(Record));
-    std::memset(slots.moved + slot, 0, lane_count * sizeof(Record));
-    scatter(slots.acceleration + slot, {push.x, push.y, twist, drag});
-    scatter(slots.damping + slot, {drag, drag, spin_drag, 0.f});
-    for (u32 lane = 0; lane < lane_count; ++lane) {
-      const Motion& body = *rows.row[lane];
-      slots.inertia[slot + lane] = {body.inertia.inverse_mass, body.inertia.inverse_inertia, 1, body.size.core};
-    }
+    scatter_dealt(slots.velocity + slot, start);
+    scatter_dealt(slots.unconstrained + slot, start);
+    scatter_dealt(slots.moved + slot, {0.f, 0.f, 0.f, 0.f});
+    scatter_dealt(slots.acceleration + slot, {push.x, push.y, twist, drag});
+    scatter_dealt(slots.damping + slot, {drag, drag, spin_drag, 0.f});
+    scatter_dealt(slots.inertia + slot, {inertia.x, inertia.y, 1.f, gather(rows, &Motion::size).w});
   }
 }
 
@@ -71,9 +68,9 @@ HWY_INLINE Lanes tidy(Lanes value) { return only_if(abs(value) > 1e-20f, value);
 // Each substep moves a body at the velocity of its end, which overshoots a parabola by half a substep's gain.
 // This takes that back for a body in free flight. A supported body had no gain, and gets nothing.
 HWY_INLINE Vectors overshoot(const Substep& step, const Slots& slots, u32 slot, Vectors velocity) {
-  const Quad acceleration = gather(slots.acceleration + slot);
+  const Quad acceleration = gather_dealt(slots.acceleration + slot);
   const Vectors gain = (acceleration.w - 1.f) * velocity + front(acceleration);
-  const Vectors constrained = velocity - front(gather(slots.unconstrained + slot));
+  const Vectors constrained = velocity - front(gather_dealt(slots.unconstrained + slot));
   return only_if(dot(constrained, constrained) <= 1e-4f * dot(gain, gain), 0.5f * step.dt) * gain;
 }
 
@@ -88,10 +85,10 @@ void finish_bodies(const Substep& step, Motion* motion, std::span<const u32> bod
   Lanes longest_rest = 0.f;
   Motion spare;
   for (u32 at = 0; at < bodies.size(); at += lane_count) {
-    const auto rows = rows_listed(motion, &bodies[at], spare);
+    const auto rows = dealt(rows_listed(motion, &bodies[at], spare));
     const u32 slot = first + at;
-    const Quad speed = gather(slots.velocity + slot);
-    const Quad moved = gather(slots.moved + slot);
+    const Quad speed = gather_dealt(slots.velocity + slot);
+    const Quad moved = gather_dealt(slots.moved + slot);
     const Quad before = gather(rows, &Motion::speed);
     const Quad size = gather(rows, &Motion::size);
     const Lanes arm = size.z, core = size.w;
@@ -113,7 +110,7 @@ void finish_bodies(const Substep& step, Motion* motion, std::span<const u32> bod
     scatter(rows, &Motion::place, quad_of(select(sound, end, start), turn_by(angle)));
     scatter(rows, &Motion::speed, {tidy(velocity.x), tidy(velocity.y), tidy(spin), tidy(angle)});
 
-    const Mask dynamic = gather(slots.inertia + slot).x > 0.f;
+    const Mask dynamic = gather_dealt(slots.inertia + slot).x > 0.f;
     const Lanes fastest = only_if(sound, limited * pace) + abs(spin) * (arm + core);
     const Lanes travel = length(move) + abs(turned) * arm;
     // Being pushed out of an overlap leaves no velocity, but is not rest either.
@@ -127,8 +124,8 @@ void finish_bodies(const Substep& step, Motion* motion, std::span<const u32> bod
 
     const Lanes surprise = length(move - step.dt * front(before)) + abs(turned) * arm;
     const Mask strayed = dynamic & sound & (min(surprise, travel) > 0.5f * core);
-    for (const u32 lane : SetBits{bits_of(strayed)}) found.strayed.push(bodies[at + lane]);
-    for (const u32 lane : SetBits{bits_of(!sound)}) found.blown_up.push(bodies[at + lane]);
+    for (const u32 lane : SetBits{bits_of(strayed)}) found.strayed.push(bodies[at + record_in(lane)]);
+    for (const u32 lane : SetBits{bits_of(!sound)}) found.blown_up.push(bodies[at + record_in(lane)]);
   }
   found.top_speed = std::max(found.top_speed, greatest(top_speed));
   found.top_kinematic_speed = std::max(found.top_kinematic_speed, greatest(top_kinematic_speed));

@@ -9,6 +9,7 @@ namespace {
 
 constexpr u32 bodies_per_block = 512;
 constexpr u32 constraints_per_block = 256;
+static_assert(constraints_per_block >= longest_run * max_lanes, "threads must not share a run that is solved in turn");
 
 Slots slots_in(Workspace& workspace, const Group& group) {
   Record* const first = workspace.slots.data();

@@ -12,6 +12,14 @@ constexpr u32 own_run = 64;  // The colour of a joint whose bodies have none lef
 constexpr u32 family_bits = 3;
 constexpr u32 color_bits = 7;
 
+// A small world's colours are one batch each. In one run, all but their solving can overlap.
+bool absorb(JointRun& run, const JointRun& next) {
+  if (run.family != next.family || next.batches > 1 || run.batches >= (run.in_turn ? longest_run : 2)) return false;
+  run.in_turn = true;
+  ++run.batches;
+  return true;
+}
+
 }  // namespace
 
 void Layout::seat_joints(const Model& model) {
@@ -76,8 +84,8 @@ void Layout::seat_joints(const Model& model) {
       const auto family = static_cast<JointFamily>(key % (1 << family_bits));
       u32 end = at + 1;
       while (end < order_.size() && key_at(end) == key && (key >> family_bits) % (1 << color_bits) != own_run) ++end;
-      const JointRun run{family, joints.item.size(), blocks_of(end - at, lanes), group.joint_bytes};
-      joint_runs.push(run);
+      const JointRun run{family, false, joints.item.size(), blocks_of(end - at, lanes), group.joint_bytes};
+      if (joint_runs.size() == group.joint_runs.begin || !absorb(joint_runs.back(), run)) joint_runs.push(run);
       group.joint_bytes += run.batches * joint_batch_bytes(model.target, family);
       group.joint_count += end - at;
       for (; at < end; at += lanes) {

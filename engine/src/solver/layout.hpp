@@ -62,9 +62,10 @@ struct Tickets {
   Array<u32> offset_a{memory}, offset_b{memory};
 };
 
-// Batches of joints of one family that share no dynamic body.
+// Batches of joints of one family.
 struct JointRun {
   JointFamily family;
+  bool in_turn;  // Each batch is a whole colour, and there are at most `longest_run`. Otherwise they share no body.
   u32 first_ticket;
   u32 batches;
   u32 first_byte;  // Of its batches, within the group's.
