@@ -14,10 +14,13 @@ else()
   endif()
 endif()
 
-# GCC copies a struct of wide vectors in halves unless told otherwise, and then stalls when it reads one back whole.
-check_cxx_compiler_flag("-mmove-max=512 -mstore-max=512" LEDGE_HAS_WIDE_MOVES)
-if(LEDGE_HAS_WIDE_MOVES)
-  set(ledge_tuning -mmove-max=512 -mstore-max=512)
+# Unless told otherwise, GCC keeps a struct of wide vectors on the stack, and copies it in halves.
+set(ledge_tuning -mmove-max=512 -mstore-max=512 --param=sra-max-scalarization-size-Ospeed=4096
+                 --param=dse-max-object-size=4096)
+list(JOIN ledge_tuning " " ledge_tuning_text)
+check_cxx_compiler_flag("${ledge_tuning_text}" LEDGE_HAS_WIDE_STRUCTS)
+if(NOT LEDGE_HAS_WIDE_STRUCTS)
+  set(ledge_tuning "")
 endif()
 
 function(ledge_target target)
