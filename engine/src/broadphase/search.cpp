@@ -99,23 +99,25 @@ struct LeafSearch {
 
     const Node* const their_now = other.levels[0].data();
     const Node* const their_before = other.searched.data();
-    struct Arrivals {
-      u32 meeting, bits;
-    } arrivals[batch * fanout];
-    u32 count = 0;
-    for (const u32* at = meetings; at < last; ++at) {
-      const u32 theirs = *at / fanout;
-      const u32 ours = *at % fanout;
-      const u32 bits = arrival_bits(their_now[theirs], spread(now, ours), their_before[theirs], spread(before, ours));
-      arrivals[count] = {*at, bits};
-      count += bits != 0 ? 1 : 0;
+    const auto count = static_cast<u32>(last - meetings);
+    u32 arrivals[batch * fanout];
+    for (u32 i = 0; i < count; ++i) {
+      const u32 theirs = meetings[i] / fanout;
+      const u32 ours = meetings[i] % fanout;
+      arrivals[i] = arrival_bits(their_now[theirs], spread(now, ours), their_before[theirs], spread(before, ours));
     }
-    for (const auto [meeting, bits] : std::span(arrivals, count)) {
-      const u32 theirs = meeting / fanout;
-      const u32 ours = meeting % fanout;
+    u32 fruitful[batch * fanout];
+    u32* found = fruitful;
+    for (u32 i = 0; i < count; ++i) {
+      *found = i;
+      found += arrivals[i] != 0 ? 1 : 0;
+    }
+    for (const u32 i : std::span(fruitful, found)) {
+      const u32 theirs = meetings[i] / fanout;
+      const u32 ours = meetings[i] % fanout;
       // Two pieces of this leaf that both changed have each found the other.
       const u32 repeats = theirs == own_leaf ? changed & ((2 << ours) - 1) : 0;
-      for (const u32 bit : SetBits{bits & ~repeats})
+      for (const u32 bit : SetBits{arrivals[i] & ~repeats})
         out.push({tree.pieces[leaf * fanout + ours], other.pieces[theirs * fanout + bit]});
     }
   }

@@ -12,6 +12,9 @@
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
+#include <array>
+#include <bit>
+
 HWY_BEFORE_NAMESPACE();
 namespace ledge::HWY_NAMESPACE {
 
@@ -67,7 +70,7 @@ HWY_INLINE Lanes only_if(Mask mask, Lanes yes) { return hn::IfThenElseZero(mask.
 HWY_INLINE u32 bits_of(Mask mask) {
   u8 bytes[8] = {};
   hn::StoreMaskBits(Floats(), mask.raw, bytes);
-  return lane_count > 8 ? bytes[0] | u32{bytes[1]} << 8 : bytes[0];
+  return lane_count > 8 ? std::bit_cast<u16>(std::array{bytes[0], bytes[1]}) : bytes[0];
 }
 
 HWY_INLINE Lanes load(const float* from) { return hn::LoadU(Floats(), from); }
