@@ -11,22 +11,25 @@
 HWY_BEFORE_NAMESPACE();
 namespace ledge::HWY_NAMESPACE {
 
+// A height in a tree and an index there, in one word.
+constexpr u32 place_at(u32 height, u32 index) { return height << 28 | index; }
+constexpr u32 height_of(u32 place) { return place >> 28; }
+constexpr u32 index_of(u32 place) { return place & 0x0fff'ffff; }
+
 void query_trees(const Tree* trees, u32 wanted, const Aabb& bounds, const Callback<void(u32)>& visit) {
-  struct Entry {
-    u32 level, node;
-  };
-  Entry stack[max_depth * fanout];
+  u32 stack[max_depth * fanout];
   for (const u32 layer : SetBits{wanted}) {
     const Tree& tree = trees[layer];
     if (tree.empty()) continue;
-    stack[0] = {tree.depth - 1, 0};
+    stack[0] = place_at(tree.depth - 1, 0);
     for (u32 size = 1; size > 0;) {
-      const auto [level, node] = stack[--size];
+      const u32 level = height_of(stack[--size]);
+      const u32 node = index_of(stack[size]);
       const SetBits children{overlap_bits(tree.levels[level][node], spread(bounds))};
       if (level == 0) {
         for (const u32 i : children) visit(tree.pieces[node * fanout + i]);
       } else {
-        for (const u32 i : children) stack[size++] = {level - 1, node * fanout + i};
+        for (const u32 i : children) stack[size++] = place_at(level - 1, node * fanout + i);
       }
     }
   }
@@ -60,19 +63,19 @@ void cast_through_trees(const Tree* trees, u32 wanted, const Probe& probe, const
   const Slab y(probe.box.lower.y, probe.box.upper.y, probe.move.y);
   struct Entry {
     float fraction;
-    u32 place;  // The height above the pieces, then 28 bits of index.
+    u32 place;  // Its height counts from the pieces.
   };
   Entry stack[(max_depth + 1) * fanout];
   float limit = 1;
   for (const u32 layer : SetBits{wanted}) {
     const Tree& tree = trees[layer];
     if (tree.empty()) continue;
-    stack[0] = {0, tree.depth << 28};
+    stack[0] = {0, place_at(tree.depth, 0)};
     for (u32 size = 1; size > 0;) {
       const Entry entry = stack[--size];
       if (entry.fraction > limit) continue;
-      const u32 height = entry.place >> 28;
-      const u32 index = entry.place & 0x0fff'ffff;
+      const u32 height = height_of(entry.place);
+      const u32 index = index_of(entry.place);
       if (height == 0) {
         limit = visit(tree.pieces[index]);
         continue;
@@ -93,7 +96,7 @@ void cast_through_trees(const Tree* trees, u32 wanted, const Probe& probe, const
       for (const u32 i : SetBits{bits}) {  // Sorted as they are pushed, so that the nearest is on top.
         u32 at = size++;
         for (; at > base && stack[at - 1].fraction < fractions[i]; --at) stack[at] = stack[at - 1];
-        stack[at] = {fractions[i], (height - 1) << 28 | (index * fanout + i)};
+        stack[at] = {fractions[i], place_at(height - 1, index * fanout + i)};
       }
     }
   }

@@ -20,8 +20,8 @@ class LookAhead {
 
  private:
   struct Waiting {
-    Reach reach;
-    u32 next;  // In the same leaf.
+    const Reach* reach;  // In `found_`.
+    u32 next;            // In the same leaf.
   };
   struct Leaf {
     Aabb reach;

@@ -46,7 +46,7 @@ void LookAhead::run(Model& model, Crew& crew) {
     if (place == absent) place = leaves_.push({no_box, proxy.slot() / fanout, absent});
     Leaf& leaf = leaves_[place];
     leaf.reach = leaf.reach.merged(reach.box);
-    leaf.first = waiting_.push({reach, leaf.first});
+    leaf.first = waiting_.push({&reach, leaf.first});
   });
   if (!leaves_.empty()) cull(model, obstacle_layers);
 }
@@ -59,7 +59,7 @@ void LookAhead::cull(Model& model, u32 obstacle_layers) {
     model.broadphase.query(obstacle_layers, leaf.reach,
                            [&](u32 piece) { obstacles_.push(model.pieces.placed[piece].box); });
     for (u32 at = obstacles_.empty() ? absent : leaf.first; at != absent; at = waiting_[at].next) {
-      const Reach& reach = waiting_[at].reach;
+      const Reach& reach = *waiting_[at].reach;
       const bool crowded = obstacles_.size() > max_obstacles;
       if (crowded || std::ranges::any_of(obstacles_, [&](const Aabb& box) { return box.overlaps(reach.box); }))
         stretch(model, reach);

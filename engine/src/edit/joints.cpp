@@ -73,8 +73,13 @@ void set_joint_def(Model& model, u32 joint, const JointDef& def) {
   info.break_torque = def.break_torque;
   info.user_data = def.user_data;
   if (std::exchange(info.collide, def.collide ? 1 : 0) == info.collide) return;
-  for_each_piece_of_one_end(model, info,
-                            [&](u32 piece) { def.collide ? requery(model, piece) : review_contacts(model, piece); });
+  for_each_piece_of_one_end(model, info, [&](u32 piece) {
+    if (def.collide) return requery(model, piece);
+    for (const u32 edge : model.contacts_of(piece)) {
+      const u32 other = model.contacts.pair(edge / 2).body(1 - edge % 2);
+      if (other == info.bodies[0] || other == info.bodies[1]) destroy_contact(model, edge / 2);
+    }
+  });
 }
 
 void joint_changed(Model& model, u32 joint) {

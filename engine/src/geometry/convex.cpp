@@ -1,6 +1,7 @@
 #include "geometry/convex.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace ledge {
 
@@ -62,6 +63,7 @@ Mass mass_of(const Convex& piece, float density) {
     area = pi * r * r;
     second_moment = 0.5f * area * r * r;
   }
+  Vec2 next_normal = r > 0 && piece.count > 1 ? outward_normal(piece, 0) : Vec2{0, 0};
   for (int i = 0; i < piece.count && piece.count > 1; ++i) {
     const Vec2 a = corner_of(piece, i) - origin;
     const Vec2 b = corner_of(piece, next_corner(piece, i)) - origin;
@@ -71,11 +73,10 @@ Mass mass_of(const Convex& piece, float density) {
     second_moment += triangle / 6 * (glm::dot(a, a) + glm::dot(a, b) + glm::dot(b, b));
     if (r == 0) continue;
 
-    const Vec2 normal = outward_normal(piece, i);
+    const Vec2 normal = std::exchange(next_normal, outward_normal(piece, next_corner(piece, i)));
     const float length = glm::length(b - a);
     const float strip = length * r;
     const Vec2 middle = 0.5f * (a + b + r * normal);
-    const Vec2 next_normal = outward_normal(piece, next_corner(piece, i));
     const float sector = 0.5f * r * r * std::abs(angle_of({glm::dot(normal, next_normal), cross(normal, next_normal)}));
     const Vec2 sector_moment = r * r * r / 3 * tangent_of(next_normal - normal);  // About the corner b.
     area += strip + sector;

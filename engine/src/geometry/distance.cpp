@@ -12,36 +12,41 @@ struct Vertex {
   Vec2 span;  // From the corner of a to the corner of b.
 };
 
-Vec2 furthest_corner(const Convex& piece, Vec2 direction) {
-  Vec2 best = piece.points[0];
+// Which one that is cannot be predicted, so this has no branch on it.
+[[gnu::always_inline]] inline Vec2 furthest_corner(const Convex& piece, Vec2 direction) {
+  int best = 0;
   float best_reach = 0;
-  for (const Vec2 corner : piece.corners().subspan(1)) {
-    const float reach = glm::dot(corner - piece.points[0], direction);
-    best = reach > best_reach ? corner : best;
-    best_reach = std::max(reach, best_reach);
+  for (int i = 1; i < piece.count; ++i) {
+    const float reach = glm::dot(corner_of(piece, i) - piece.points[0], direction);
+    best = std::max(best, i * static_cast<int>(reach > best_reach));
+    best_reach = std::max(best_reach, reach);
   }
-  return best;
+  return corner_of(piece, best);
 }
 
-// The point of a line of the difference that is nearest to the origin.
+// The point of a line of the difference that is nearest to the origin. If that is an end, both ends are set to it.
 struct Nearest {
   Vertex first, second;
-  Vertex point;
+  Vec2 span;
   float squared;
-  bool between;  // Whether the point is strictly between the two ends.
+
+  bool between() const { return first.span != second.span; }
+  Vec2 on_a() const {
+    if (!between()) return first.on_a;
+    const Vec2 edge = second.span - first.span;
+    return first.on_a + -glm::dot(first.span, edge) / glm::dot(edge, edge) * (second.on_a - first.on_a);
+  }
 };
 
-Nearest nearest_on(const Vertex& first, const Vertex& second) {
+[[gnu::always_inline]] inline Nearest nearest_on(const Vertex& first, const Vertex& second) {
   const Vec2 edge = second.span - first.span;
   const float along = -glm::dot(first.span, edge);
   const float length = glm::dot(edge, edge);
-  if (along <= 0 || along >= length) {
-    const Vertex& end = along <= 0 ? first : second;
-    return {end, end, end, glm::dot(end.span, end.span), false};
-  }
+  if (along <= 0) return {first, first, first.span, glm::dot(first.span, first.span)};
+  if (along >= length) return {second, second, second.span, glm::dot(second.span, second.span)};
   // Built from the edge's normal, so that its direction stays exact however small the gap.
   const Vec2 span = cross(edge, first.span) / length * perp(edge);
-  return {first, second, {first.on_a + along / length * (second.on_a - first.on_a), span}, glm::dot(span, span), true};
+  return {first, second, span, glm::dot(span, span)};
 }
 
 bool surrounds_origin(Vec2 a, Vec2 b, Vec2 c) {
@@ -58,16 +63,16 @@ Distance distance(const Convex& a, const Convex& b) {
   Nearest best = nearest_on(start, start);
   constexpr int max_rounds = 4 * Convex::max_points;
   for (int round = 0; round < max_rounds && best.squared > 0; ++round) {
-    const Vec2 on_a = furthest_corner(a, best.point.span);
-    const Vertex added{on_a, furthest_corner(b, -best.point.span) - on_a};
+    const Vec2 on_a = furthest_corner(a, best.span);
+    const Vertex added{on_a, furthest_corner(b, -best.span) - on_a};
     if (added.span == best.first.span || added.span == best.second.span) break;
-    if (glm::dot(added.span - best.first.span, best.point.span) >= -1e-6f * best.squared) break;
-    if (best.between && surrounds_origin(best.first.span, best.second.span, added.span)) {
+    if (glm::dot(added.span - best.first.span, best.span) >= -1e-6f * best.squared) break;
+    if (best.between() && surrounds_origin(best.first.span, best.second.span, added.span)) {
       best.squared = 0;
       break;
     }
     Nearest next = nearest_on(best.first, added);
-    if (best.between) {
+    if (best.between()) {
       const Nearest other = nearest_on(best.second, added);
       if (other.squared < next.squared) next = other;
     }
@@ -75,10 +80,10 @@ Distance distance(const Convex& a, const Convex& b) {
     best = next;
   }
 
-  const Vec2 on_a = best.point.on_a;
+  const Vec2 on_a = best.on_a();
   if (best.squared == 0) return {.point_a = on_a, .point_b = on_a};
   const float apart = std::sqrt(best.squared);
-  const Vec2 normal = best.point.span / apart;
+  const Vec2 normal = best.span / apart;
   const float gap = apart - a.radius - b.radius;
   const Vec2 point_a = on_a + (a.radius + 0.5f * std::min(gap, 0.f)) * normal;
   return {std::max(gap, 0.f), point_a, point_a + std::max(gap, 0.f) * normal, normal};
