@@ -78,9 +78,9 @@ class Array {
   // Fills the hole with the last item, and returns that item.
   T remove_unordered(u32 index) { return (*this)[index] = data_[size_ - 1], pop(); }
 
-  // Empties the array. If it is large and was mostly unused, as after one burst, also frees it.
-  void clear_and_trim() {
-    if (sizeof(T) * capacity_ > (1 << 19) && size_ < capacity_ / 64) *this = Array(memory_);
+  // Empties the array. If it is large and far less has been `needed`, as after one burst, also frees it.
+  void clear_and_trim(u32 needed) {
+    if (sizeof(T) * capacity_ > (1 << 18) && needed < capacity_ / 32) *this = Array(memory_);
     clear();
   }
 

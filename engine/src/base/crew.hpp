@@ -80,7 +80,7 @@ class Findings {
   template <class Body>
   void collect(Crew& crew, u32 count, u32 grain, const Body& body) {
     while (lists_.size() < crew.size()) lists_.push_back({memory_});
-    for (List& list : lists_) list.items.clear();
+    clear();
     runs_.resize(blocks_of(count, grain));
     crew.for_each(count, grain, [&](Block block) {
       Array<T>& out = lists_[block.worker].items;
@@ -121,9 +121,19 @@ class Findings {
     u32 worker, begin, end;
   };
 
+  // Also gives back the room that one burst took, once it has long been unused.
+  void clear() {
+    constexpr u32 period = 256;
+    peak_ = std::max(peak_, size());
+    const bool review = ++uses_ % period == 0;
+    for (List& list : lists_) review ? list.items.clear_and_trim(peak_) : list.items.clear();
+    if (review) peak_ = 0;
+  }
+
   Memory* memory_;
   std::pmr::vector<List> lists_;
   Array<Run> runs_;
+  u32 uses_ = 0, peak_ = 0;
 };
 
 }  // namespace ledge

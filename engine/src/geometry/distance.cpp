@@ -13,7 +13,7 @@ struct Vertex {
 };
 
 // Which one that is cannot be predicted, so this has no branch on it.
-[[gnu::always_inline]] inline Vec2 furthest_corner(const Convex& piece, Vec2 direction) {
+Vec2 furthest_corner(const Convex& piece, Vec2 direction) {
   int best = 0;
   float best_reach = 0;
   for (int i = 1; i < piece.count; ++i) {

@@ -34,7 +34,7 @@ struct EventQueue {
 
   void publish() {
     std::swap(pending, published);
-    std::apply([](auto&... lists) { (lists.clear_and_trim(), ...); }, pending.fields());
+    std::apply([](auto&... lists) { (lists.clear_and_trim(lists.size()), ...); }, pending.fields());
   }
 
   auto fields() { return std::tie(pending, published); }

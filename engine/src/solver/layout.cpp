@@ -1,17 +1,9 @@
-// The bodies' part of the layout: which group each is in, and its slot there.
+// The bodies' part of the layout: the slot of each in its group.
 #include "solver/layout.hpp"
-
-#include <numeric>
 
 #include "base/sort.hpp"
 
 namespace ledge {
-namespace {
-
-// Bodies, contacts and joints. Their solver data is then about half of a 512 kB cache.
-constexpr u32 group_weight = 2000;
-
-}  // namespace
 
 Layout::Layout(Memory* memory)
     : groups(memory),
@@ -28,6 +20,8 @@ Layout::Layout(Memory* memory)
       joint_runs(memory),
       breakable(memory),
       seats_(memory),
+      stamps_(memory),
+      set_weights_(memory),
       counts_(memory),
       entries_(memory),
       new_guests_(memory),
@@ -39,6 +33,7 @@ Layout::Layout(Memory* memory)
 
 void Layout::reset(Model& model) {
   group_count_ = 1;
+  was_reset_ = true;
   model.bodies.awake_changed = true;
 }
 
@@ -54,70 +49,6 @@ void Layout::update(Model& model, std::span<const u32> joining) {
   regrouped_ = regrouped_ && !new_contacts;
 }
 
-// Joins the groups that a new contact or joint connects. A body that has no group yet counts as in the last.
-bool Layout::merge_groups(const Model& model, std::span<const u32> joining) {
-  if (group_count_ == 1) return false;
-  Array<u32>& target = counts_;
-  target.resize(group_count_);
-  std::iota(target.begin(), target.end(), 0);
-  const auto group_of = [&](u32 body) {
-    u32 group = std::min(seats_[body].group, group_count_ - 1);
-    while (target[group] != group) group = target[group] = target[target[group]];
-    return group;
-  };
-  bool merged = false;
-  const auto connect = [&](u32 body_a, u32 body_b) {
-    const u32 a = group_of(body_a);
-    const u32 b = group_of(body_b);
-    merged = merged || a != b;
-    target[std::max(a, b)] = std::min(a, b);
-  };
-
-  const Bodies& bodies = model.bodies;
-  for (const u32 contact : joining) {
-    const Pair& pair = model.contacts.pair(contact);
-    if (pair.has(Pair::fixed_a | Pair::fixed_b)) continue;
-    const bool image = pair.has(Pair::image);
-    connect(image ? bodies.owner(pair.body_a) : pair.body_a, image ? bodies.owner(pair.body_b) : pair.body_b);
-  }
-  for (const u32 joint : model.joints.awake_changed ? model.joints.awake.span() : std::span<const u32>()) {
-    u32 previous = 0;
-    for (const u32 body : bodies_of(model.joints, joint)) {
-      if (!bodies.info[body].is_dynamic()) continue;
-      if (previous != 0) connect(previous, body);
-      previous = body;
-    }
-  }
-  if (!merged) return false;
-  for (const u32 body : bodies.awake) seats_[body].group = group_of(body);
-  return true;
-}
-
-bool Layout::wants_regrouping() const {
-  if (regrouped_) return false;
-  return std::ranges::any_of(groups, [](const Group& group) { return group.weight() > 2 * group_weight; });
-}
-
-void Layout::regroup(Model& model, const Islands& islands) {
-  Bodies& bodies = model.bodies;
-  seats_.extend(bodies.info.size(), {});
-  u32 weight = 0;
-  group_count_ = 1;
-  for (const u32 body : bodies.awake) {
-    if (islands.root(body) != body || !bodies.info[body].is_dynamic()) continue;
-    if (weight >= group_weight / 4 && weight + islands.weight(body) > group_weight) {
-      ++group_count_;
-      weight = 0;
-    }
-    weight += islands.weight(body);
-    seats_[body].group = group_count_ - 1;
-  }
-  for (const u32 body : bodies.awake) seats_[body].group = seats_[islands.root(body)].group;
-  bodies.awake_changed = true;
-  model.joints.awake_changed = true;  // A gear may reach into another island.
-  regrouped_ = true;
-}
-
 void Layout::seat_bodies(const Model& model) {
   const Bodies& bodies = model.bodies;
   groups.assign(group_count_ + 1, {});
@@ -130,7 +61,6 @@ void Layout::seat_bodies(const Model& model) {
     const BodyInfo& info = bodies.info[body];
     if (info.source != 0) continue;
     Seat& seat = seats_[body];
-    seat.group = std::min(seat.group, group_count_ - 1);
     const u32 group = info.is_dynamic() ? seat.group : group_count_;
     seat.slot = groups[group].members.end++;
     *seated++ = keyed(group, body);

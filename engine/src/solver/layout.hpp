@@ -89,7 +89,7 @@ class Layout {
 
   // Rebuilds whatever the model's changes have outdated. `joining` are the contacts that are new to the solver.
   void update(Model& model, std::span<const u32> joining);
-  // Whether finding the islands is likely to split a group that has grown too large.
+  // Whether finding the islands is likely to split a group that has grown too large, or to drop empty ones.
   bool wants_regrouping() const;
   void regroup(Model& model, const Islands& islands);
   // After the model was replaced.
@@ -121,6 +121,7 @@ class Layout {
     u32 group, index, body;
   };
 
+  void list_newcomers(const Bodies& bodies, bool all_in_one);
   bool merge_groups(const Model& model, std::span<const u32> joining);
   void seat_bodies(const Model& model);
   void seat_joints(const Model& model);
@@ -133,6 +134,10 @@ class Layout {
   Array<Seat> seats_;       // By body. The group is remembered between steps.
   u32 group_count_ = 1;     // Without the kinematic one.
   bool regrouped_ = false;  // And nothing has joined or left since.
+  bool was_reset_ = false;  // The model's contacts then link bodies without having been seen to join.
+  u32 roll_calls_ = 0;
+  Array<u32> stamps_;  // By body: its generation, and the last roll call at which it was awake.
+  Array<u32> set_weights_;
 
   u32 colors_used_ = 0;  // A bit for each.
   Array<u32> counts_;
