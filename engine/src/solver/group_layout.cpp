@@ -1,6 +1,7 @@
 // Which group each body is in. Groups merge as soon as a contact or joint links them, and are split only now and then.
 #include <numeric>
 
+#include "base/sort.hpp"
 #include "solver/layout.hpp"
 
 namespace ledge {
@@ -89,6 +90,7 @@ bool Layout::merge_groups(const Model& model, std::span<const u32> joining) {
     }
     parents[second] = first;
     set_weights_[first] += set_weights_[second] + 1;
+    any_merged_ = any_merged_ || second < group_count_;
     changed = true;
   });
   if (!changed) return false;
@@ -119,10 +121,18 @@ void Layout::regroup(Model& model, const Islands& islands) {
   seats_.extend(bodies.info.size(), {});
   group_count_ = 1;
   Packer packer{group_count_, 0};
+  // Islands that keep meeting go in the order of the tree, so that most will meet within a group. Others keep
+  // the order of their memory.
+  const bool by_place = std::exchange(any_merged_, false);
+  order_.clear();
   for (const u32 body : bodies.awake) {
-    if (islands.root(body) == body && bodies.info[body].is_dynamic())
-      seats_[body].group = packer.place(islands.weight(body));
+    if (islands.root(body) != body || !bodies.info[body].is_dynamic()) continue;
+    const u32 piece = by_place ? model.shapes[bodies.info[body].first_shape].first_piece : 0;
+    order_.push(keyed(model.broadphase.proxy(piece).slot(), body));
   }
+  if (by_place) sort_keyed(order_, spare_order_);
+  for (const u64 item : order_)
+    seats_[static_cast<u32>(item)].group = packer.place(islands.weight(static_cast<u32>(item)));
   for (const u32 body : bodies.awake) seats_[body].group = seats_[islands.root(body)].group;
   bodies.awake_changed = true;
   model.joints.awake_changed = true;  // A gear may reach into another island.

@@ -131,10 +131,11 @@ class Layout {
   void lay_out_batches(u32 lanes);
   void seat_visitors(const Model& model);
 
-  Array<Seat> seats_;       // By body. The group is remembered between steps.
-  u32 group_count_ = 1;     // Without the kinematic one.
-  bool regrouped_ = false;  // And nothing has joined or left since.
-  bool was_reset_ = false;  // The model's contacts then link bodies without having been seen to join.
+  Array<Seat> seats_;        // By body. The group is remembered between steps.
+  u32 group_count_ = 1;      // Without the kinematic one.
+  bool regrouped_ = false;   // And nothing has joined or left since.
+  bool any_merged_ = false;  // Since the last regrouping.
+  bool was_reset_ = false;   // The model's contacts then link bodies without having been seen to join.
   u32 roll_calls_ = 0;
   Array<u32> stamps_;  // By body: its generation, and the last roll call at which it was awake.
   Array<u32> set_weights_;
