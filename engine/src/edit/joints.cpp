@@ -33,7 +33,7 @@ void remove_gears_of(Model& model, u32 joint) {
 u32 add_joint(Model& model, JointKind kind, std::array<u32, 2> bodies, const JointRecord& record, const JointDef& def) {
   Joints& joints = model.joints;
   const u32 joint = joints.info.take();
-  joints.records.extend(joint + 1, {});
+  joints.records.resize(joints.info.size());
   joints.records[joint] = record;
   joints.generations.begin_use(joint, model.settings.id_seed);
   joints.info[joint] = {.kind = kind, .family = family_of(kind, record), .collide = 1, .bodies = bodies};

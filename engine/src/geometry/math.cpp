@@ -18,7 +18,9 @@ bool is_finite(Vec2 v) { return std::isfinite(v.x) && std::isfinite(v.y); }
 float wrap_angle(float angle) {
   if (std::abs(angle) <= pi) return angle;
   // The remainder is exact, so it is the same everywhere.
-  return static_cast<float>(std::remainder(double{angle}, 6.283185307179586));
+  constexpr double turn = 6.283185307179586;
+  if (std::abs(angle) < 9) return static_cast<float>(angle - std::copysign(turn, angle));  // The same, but quicker.
+  return static_cast<float>(std::remainder(double{angle}, turn));
 }
 
 Rotation Rotation::of(float angle) {

@@ -127,7 +127,8 @@ HWY_EXPORT(place);
 HWY_EXPORT(find_fast);
 
 void place_pieces(Model& model, std::span<const u32> pieces, Array<u32>& escaped) {
-  LEDGE_KERNEL(model.target, place)(model, pieces, escaped);
+  const Target target = pieces.size() <= 2 ? model.target.narrow() : model.target;
+  LEDGE_KERNEL(target, place)(model, pieces, escaped);
 }
 
 void find_fast_pieces(const Model& model, std::span<const u32> pieces, Array<Reach>& fast) {

@@ -19,12 +19,22 @@ namespace ledge {
 
 HWY_EXPORT(count_lanes);
 
+namespace {
+
+// Of the best of these targets.
+u32 index_of(std::int64_t targets) {
+  hwy::ChosenTarget chosen;
+  chosen.Update(targets);
+  return static_cast<u32>(chosen.GetIndex());
+}
+
+}  // namespace
+
 Target Target::choose(Simd widest) {
   std::int64_t allowed = hwy::SupportedTargets() & HWY_TARGETS;
+  const u32 narrowest = index_of(static_cast<std::int64_t>(std::bit_floor(static_cast<u64>(allowed))));
   while (true) {
-    hwy::ChosenTarget chosen;
-    chosen.Update(allowed);
-    Target target{.index = static_cast<u32>(chosen.GetIndex())};
+    Target target{.index = index_of(allowed), .narrowest = narrowest};
     target.lanes = LEDGE_KERNEL(target, count_lanes)();
     const std::int64_t others = allowed & (allowed - 1);  // Better targets have lower bits.
     const bool portable = ((allowed - others) & (HWY_SCALAR | HWY_EMU128)) != 0;

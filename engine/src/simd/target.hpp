@@ -18,8 +18,11 @@ inline constexpr u32 max_lanes = 16;
 struct Target {
   u32 index = 0;  // Into Highway's dispatch tables.
   u32 lanes = 1;
-
   Simd simd{};
+  u32 narrowest = 0;  // The index of the target with the fewest lanes.
+
+  // For so few items that filling wide lanes would take longer than the work.
+  Target narrow() const { return {.index = narrowest}; }
 
   // The best that this processor has, up to `widest`.
   static Target choose(Simd widest);

@@ -51,6 +51,17 @@ TEST_CASE("A steady step allocates nothing", "[threads]") {
   CHECK(memory.calls == before);
 }
 
+TEST_CASE("The room that one burst of pairs took is given back") {
+  TestWorld world({.gravity = {0, 0}, .sleep = false});
+  for (int i = 0; i < 400; ++i) world.add_body({}, Box{}, {.filter = {.group = -1}});  // 80,000 pairs, all refused.
+  const BodyId drifter = world.add_body({.position = {0, 10}, .velocity = {10, 0}}, Box{});
+  world.run(2);
+  const std::size_t burst = world.stats().memory_bytes;
+  world.run(600);
+  REQUIRE(world.body(drifter).is_awake());
+  CHECK(world.stats().memory_bytes < burst - 500'000);
+}
+
 TEST_CASE("Creating and destroying without end takes bounded memory") {
   const bool stepping = GENERATE(false, true);
   TestWorld world;
