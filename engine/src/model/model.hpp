@@ -28,9 +28,9 @@ struct Settings {
 };
 
 struct Model {
-  Model(Memory* memory, Target simd);
+  Model(Memory* memory, const Targets& simd);
 
-  Target target;
+  Targets targets;
   Settings settings;
   Bodies bodies;
   Table<ShapeInfo> shapes;
@@ -68,13 +68,13 @@ struct Model {
   }
 };
 
-inline Model::Model(Memory* memory, Target simd)
-    : target(simd),
+inline Model::Model(Memory* memory, const Targets& simd)
+    : targets(simd),
       bodies{memory},
       shapes(memory),
       shape_generations(memory),
       pieces{memory},
-      broadphase(memory, simd),
+      broadphase(memory, simd.widest),
       contacts{memory},
       joints{memory},
       events{memory},

@@ -127,12 +127,11 @@ HWY_EXPORT(place);
 HWY_EXPORT(find_fast);
 
 void place_pieces(Model& model, std::span<const u32> pieces, Array<u32>& escaped) {
-  const Target target = pieces.size() <= 2 ? model.target.narrow() : model.target;
-  LEDGE_KERNEL(target, place)(model, pieces, escaped);
+  LEDGE_KERNEL(model.targets.for_items(pieces.size()), place)(model, pieces, escaped);
 }
 
 void find_fast_pieces(const Model& model, std::span<const u32> pieces, Array<Reach>& fast) {
-  LEDGE_KERNEL(model.target, find_fast)(model, pieces, fast);
+  LEDGE_KERNEL(model.targets.for_items(pieces.size()), find_fast)(model, pieces, fast);
 }
 
 void place_now(Model& model, std::span<const u32> pieces) {

@@ -80,12 +80,12 @@ bool Narrowphase::collide_the_rest(Model& model, Crew& crew) {
   const ManifoldJob job{
       model.pieces,        model.bodies.motion.data(), model.contacts.records.data(), model.settings.time_step,
       model.tuning().slop, model.tuning().speculative};
-  const ManifoldKernel kernel = manifold_kernel(model.target);
   notes_.clear();
   for (u32 bucket = 0; bucket < solid_buckets; ++bucket) {
     Array<Pair>& pairs = model.contacts.buckets[bucket];
     if (pairs.size() == done_[bucket]) continue;
     pairs.reserve(pairs.size() + max_lanes);
+    const ManifoldKernel kernel = manifold_kernel(model.targets.for_items(pairs.size() - done_[bucket]));
     Pair* first = pairs.data() + done_[bucket];
     findings_.collect(crew, pairs.size() - done_[bucket], pairs_per_block, [&](Block block, Array<Note>& out) {
       kernel(job, static_cast<Bucket>(bucket), {first + block.begin, first + block.end}, out);

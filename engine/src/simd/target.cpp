@@ -2,6 +2,9 @@
 
 #include <ledge/world.hpp>
 
+#include <bit>
+#include <utility>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "simd/target.cpp"
 #include <hwy/foreach_target.h>
@@ -19,31 +22,25 @@ namespace ledge {
 
 HWY_EXPORT(count_lanes);
 
-namespace {
-
-// Of the best of these targets.
-u32 index_of(std::int64_t targets) {
-  hwy::ChosenTarget chosen;
-  chosen.Update(targets);
-  return static_cast<u32>(chosen.GetIndex());
-}
-
-}  // namespace
-
-Target Target::choose(Simd widest) {
-  std::int64_t allowed = hwy::SupportedTargets() & HWY_TARGETS;
-  const u32 narrowest = index_of(static_cast<std::int64_t>(std::bit_floor(static_cast<u64>(allowed))));
-  while (true) {
-    Target target{.index = index_of(allowed), .narrowest = narrowest};
+Targets Targets::choose(Simd limit) {
+  Targets targets;
+  bool first = true;
+  // From the worst to the best, which has the lowest bit.
+  for (auto left = static_cast<u64>(hwy::SupportedTargets() & HWY_TARGETS); left != 0; left -= std::bit_floor(left)) {
+    const auto bit = static_cast<std::int64_t>(std::bit_floor(left));
+    hwy::ChosenTarget chosen;
+    chosen.Update(bit);
+    Target target{.index = static_cast<u32>(chosen.GetIndex())};
     target.lanes = LEDGE_KERNEL(target, count_lanes)();
-    const std::int64_t others = allowed & (allowed - 1);  // Better targets have lower bits.
-    const bool portable = ((allowed - others) & (HWY_SCALAR | HWY_EMU128)) != 0;
     const Simd by_width = target.lanes == 16 ? Simd::avx512 : target.lanes == 8 ? Simd::avx2 : Simd::sse4;
-
-    target.simd = portable ? Simd::scalar : by_width;
-    if (target.simd <= widest || others == 0) return target;
-    allowed = others;
+    const Simd simd = (bit & (HWY_SCALAR | HWY_EMU128)) != 0 ? Simd::scalar : by_width;
+    if (std::exchange(first, false)) {
+      targets = {target, target, target, simd};
+    } else if (simd <= limit) {
+      targets = {target, target.lanes <= 8 ? target : targets.middle, targets.narrowest, simd};
+    }
   }
+  return targets;
 }
 
 }  // namespace ledge

@@ -1,4 +1,4 @@
-// Chooses the instruction set of one world. Include it before any Highway header.
+// Chooses the instruction sets of one world. Include it before any Highway header.
 #pragma once
 
 // Scalable vectors cannot be members of a struct, and the other two would add compile time for few machines.
@@ -18,14 +18,20 @@ inline constexpr u32 max_lanes = 16;
 struct Target {
   u32 index = 0;  // Into Highway's dispatch tables.
   u32 lanes = 1;
-  Simd simd{};
-  u32 narrowest = 0;  // The index of the target with the fewest lanes.
+};
 
-  // For so few items that filling wide lanes would take longer than the work.
-  Target narrow() const { return {.index = narrowest}; }
+// Every target gives the same results, so each loop may take whichever suits its length.
+struct Targets {
+  Target widest;
+  Target middle;  // The widest of at most eight lanes.
+  Target narrowest;
+  Simd simd{};  // Of the widest.
 
-  // The best that this processor has, up to `widest`.
-  static Target choose(Simd widest);
+  // The best that this processor has, up to `limit`.
+  static Targets choose(Simd limit);
+
+  // Empty lanes cost as much to gather and scatter as full ones.
+  Target for_items(std::size_t count) const { return count <= 1 ? narrowest : count <= middle.lanes ? middle : widest; }
 };
 
 }  // namespace ledge

@@ -135,7 +135,7 @@ const Module* restore_modules(const Hooks& hooks, const ModuleParts& parts) {
 
 bool read_model(Model& model, std::span<const std::byte> part) {
   Reader in(part);
-  return walk_fields(model, Loader{model.target, in}) && in.rest().empty();
+  return walk_fields(model, Loader{model.targets.widest, in}) && in.rest().empty();
 }
 
 // The bytes are known to be sound.
@@ -170,7 +170,9 @@ std::span<const std::byte> Snapshot::bytes() {
 void World::save(Snapshot& out) const {
   if (!Call(*state_, "World::save").unlocked()) return;
   out.data_.resize(sizeof(Header));  // `Snapshot::bytes` fills it in.
-  write_part(out.data_, [&](Writer& writer) { walk_fields(state_->model, Saver{state_->model.target, writer}); });
+  write_part(out.data_, [&](Writer& writer) {
+    walk_fields(state_->model, Saver{state_->model.targets.widest, writer});
+  });
   save_modules(state_->hooks, out.data_);
 }
 
@@ -192,7 +194,7 @@ Status World::load(std::span<const std::byte> bytes) {
   if (!Call(*state_, "World::load").between_steps()) return {"a world cannot be loaded from inside a hook"};
   if (std::string fault = check_header(bytes); !fault.empty()) return {std::move(fault)};
   std::span<const std::byte> rest = bytes.subspan(sizeof(Header)), model;
-  Model trial(&state_->memory, state_->model.target);
+  Model trial(&state_->memory, state_->model.targets);
   if (!take_part(rest, model) || !read_model(trial, model)) return {"the saved world is damaged: a table is cut short"};
   const Hooks& hooks = state_->hooks;
   ModuleParts parts;

@@ -32,7 +32,7 @@ void Layout::seat_contacts(const Model& model) {
   new_copies_.clear();
   sort_contacts(model);
   seat_visitors(model);
-  lay_out_batches(model.target.lanes);
+  lay_out_batches();
 
   // The ends of the keys are free, and hold each group's regions.
   constexpr u32 regions = keys_per_group - 4;
@@ -128,7 +128,7 @@ void Layout::seat_visitors(const Model& model) {
   u32 guest_count = 0;
   u32 copy_count = 0;
   for (Group& group : groups) {
-    group.guests = {guest_count, guest_count + round_up(group.guests.end, model.target.lanes)};
+    group.guests = {guest_count, guest_count + round_up(group.guests.end, target.lanes)};
     group.copies = {copy_count, copy_count + group.copies.end};
     guest_count = group.guests.end;
     copy_count = group.copies.end;
@@ -144,7 +144,8 @@ void Layout::seat_visitors(const Model& model) {
 }
 
 // Turns each key's count into its first ticket, and pads each colour to whole batches.
-void Layout::lay_out_batches(u32 lanes) {
+void Layout::lay_out_batches() {
+  const u32 lanes = target.lanes;
   tags.clear();
   u32 ticket = 0;
   const auto pad = [&](Group& group) {

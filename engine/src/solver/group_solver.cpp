@@ -30,13 +30,13 @@ class GroupSolver : GroupJob {
       : GroupJob(job),
         workspace_(workspaces[worker]),
         slots_(slots_in(workspace_, group)),
-        bodies_(BodyKernels::of(model.target)),
-        solve_contacts_(contact_kernels(model.target)),
+        bodies_(BodyKernels::of(layout.target)),
+        solve_contacts_(contact_kernels(layout.target)),
         contacts_{step,
                   slots_,
-                  layout.contacts.item.data() + std::size_t{group.first_batch} * model.target.lanes,
-                  layout.contacts.offset_a.data() + std::size_t{group.first_batch} * model.target.lanes,
-                  layout.contacts.offset_b.data() + std::size_t{group.first_batch} * model.target.lanes,
+                  layout.contacts.item.data() + std::size_t{group.first_batch} * layout.target.lanes,
+                  layout.contacts.offset_a.data() + std::size_t{group.first_batch} * layout.target.lanes,
+                  layout.contacts.offset_b.data() + std::size_t{group.first_batch} * layout.target.lanes,
                   layout.tags.data() + group.first_batch,
                   group.first_split(),
                   model.contacts.records.data(),
@@ -145,7 +145,7 @@ class GroupSolver : GroupJob {
   }
 
   void solve_batches(Pass pass, Range batches) {
-    spread(batches.size(), constraints_per_block / model.target.lanes, [&](Block block) {
+    spread(batches.size(), constraints_per_block / layout.target.lanes, [&](Block block) {
       solve_contacts_[static_cast<u32>(pass)](contacts_, {batches.begin + block.begin, batches.begin + block.end},
                                               workspaces[block.worker].contacts);
     });
@@ -155,8 +155,8 @@ class GroupSolver : GroupJob {
     for (const JointRun& run : layout.joint_runs.span().subspan(group.joint_runs.begin, group.joint_runs.size())) {
       const JointJob job{
           step, slots_, layout, run, model.bodies.motion.data(), model.joints, workspace_.joint_batches.data()};
-      spread(run.batches, constraints_per_block / model.target.lanes, [&](Block block) {
-        solve_joints(model.target, pass, job, {block.begin, block.end});
+      spread(run.batches, constraints_per_block / layout.target.lanes, [&](Block block) {
+        solve_joints(layout.target, pass, job, {block.begin, block.end});
       });
     }
   }

@@ -58,7 +58,7 @@ void Layout::seat_joints(const Model& model) {
     list->clear();
   }
   joint_runs.clear();
-  const u32 lanes = model.target.lanes;
+  const u32 lanes = target.lanes;
   const auto key_at = [&](u32 at) { return static_cast<u32>(order_[at] >> 32); };
   u32 at = 0;
   for (u32 index = 0; index < groups.size(); ++index) {
@@ -86,7 +86,7 @@ void Layout::seat_joints(const Model& model) {
       while (end < order_.size() && key_at(end) == key && (key >> family_bits) % (1 << color_bits) != own_run) ++end;
       const JointRun run{family, false, joints.item.size(), blocks_of(end - at, lanes), group.joint_bytes};
       if (joint_runs.size() == group.joint_runs.begin || !absorb(joint_runs.back(), run)) joint_runs.push(run);
-      group.joint_bytes += run.batches * joint_batch_bytes(model.target, family);
+      group.joint_bytes += run.batches * joint_batch_bytes(target, family);
       group.joint_count += end - at;
       for (; at < end; at += lanes) {
         // A batch of gears has two rows of tickets: one for each of the joints that they couple.

@@ -41,6 +41,8 @@ void Layout::update(Model& model, std::span<const u32> joining) {
   seats_.extend(model.bodies.info.size(), {});
   const bool merged = merge_groups(model, joining);
   const bool new_bodies = std::exchange(model.bodies.awake_changed, false) || merged;
+  // Most constraints take two bodies, so a colour has about half as many as there are bodies.
+  if (new_bodies) target = model.targets.for_items(blocks_of(model.bodies.awake.size(), 2));
   const bool new_joints = std::exchange(model.joints.awake_changed, false) || new_bodies;
   const bool new_contacts = std::exchange(model.contacts.solved_changed, false);
   if (new_bodies) seat_bodies(model);
@@ -68,7 +70,7 @@ void Layout::seat_bodies(const Model& model) {
   }
   u32 total = 0;
   for (Group& group : groups) {
-    group.members = {total, total + round_up(group.members.end, model.target.lanes)};
+    group.members = {total, total + round_up(group.members.end, target.lanes)};
     total = group.members.end;
   }
   members.assign(total, 0);

@@ -95,6 +95,7 @@ class Layout {
   // After the model was replaced.
   void reset(Model& model);
 
+  Target target;        // Of the batches.
   Array<Group> groups;  // The last holds the kinematic bodies, which the others read, and so is solved after them.
   Array<u32> members, joint_guests, guests;
   Array<BodyCopy> copies;
@@ -128,7 +129,7 @@ class Layout {
   void seat_contacts(const Model& model);
   void sort_contacts(const Model& model);
   u32 stand_in(const Model& model, const Pair& pair, u32 side, u32 group);
-  void lay_out_batches(u32 lanes);
+  void lay_out_batches();
   void seat_visitors(const Model& model);
 
   Array<Seat> seats_;        // By body. The group is remembered between steps.

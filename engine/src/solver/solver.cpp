@@ -74,7 +74,7 @@ void Solver::solve(Model& model, Crew& crew, std::span<const u32> suspects) {
   for (const Group& group : layout.groups) {
     const std::size_t users = large(group) ? 1 : crew.size();
     for (Workspace& workspace : std::span(workspaces_).first(users))
-      workspace.make_room(group, model.target.lanes, layout.any_rare);
+      workspace.make_room(group, layout.target.lanes, layout.any_rare);
   }
   const auto run = [&](const Group& group, u32 worker, Crew* helpers) {
     if (group.members.size() > 0) solve_group({model, layout, group, step, substeps, workspaces_, worker, helpers});

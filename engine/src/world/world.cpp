@@ -37,7 +37,7 @@ void add_lambda(WorldState& world, std::string_view name, std::list<Hook>& list,
 
 WorldState::WorldState(const WorldDef& def)
     : memory(def.allocator),
-      model(&memory, Target::choose(def.max_simd)),
+      model(&memory, Targets::choose(def.max_simd)),
       crew(&memory, is_thread_count(def.threads) ? def.threads : 1, def.jobs) {
   hooks.on_error = def.on_error ? def.on_error : print_error;
   const Call call(*this, "World::World");
@@ -143,7 +143,7 @@ float World::slop() const { return state_->model.tuning().slop; }
 float World::time_step() const { return state_->model.settings.time_step; }
 std::uint64_t World::step_count() const { return state_->model.settings.step_count; }
 float World::top_speed() const { return state_->model.settings.top_speed; }
-Simd World::simd() const { return state_->model.target.simd; }
+Simd World::simd() const { return state_->model.targets.simd; }
 std::pmr::memory_resource& World::allocator() const { return state_->memory; }
 
 void World::set_profiling(bool enabled) {
