@@ -41,23 +41,38 @@ Script ball_pit(Engine& engine) {
   return {};
 }
 
+// Hills inside a frame, so that nothing drives off.
+void add_road(Engine& engine, Vec2 start, int length, int phase) {
+  Chain hills{.points = {{0, 12}, {length, 12}}, .loop = true};
+  for (int x = length; x >= 0; --x)
+    hills.points.emplace_back(x, 0.6f * Rotation::of(0.3f * static_cast<float>(x + phase)).sin);
+  engine.create_shape(add_ground(engine, start), hills, {});
+}
+
+void add_car(Engine& engine, Vec2 at) {
+  const Handle chassis =
+      engine.add({.position = at}, Polygon{{{-1.5f, -0.3f}, {1.5f, -0.3f}, {1.6f, 0}, {1.2f, 0.3f}, {-1.5f, 0.3f}}});
+  for (const float x : {-1.1f, 1.1f}) {
+    const Vec2 hub = at + Vec2{x, -0.5f};
+    const Handle wheel = engine.add({.position = hub}, Circle{.radius = 0.45f}, {.density = 2, .friction = 1.2f});
+    engine.create_joint(chassis, wheel, Wheel{.anchor = hub, .limits = {-0.25f, 0.25f}, .motor = {-12, 5}});
+  }
+}
+
+Script one_car(Engine& engine) {
+  add_road(engine, {0, 0}, 1000, 0);
+  add_car(engine, {10, 2});
+  return {};
+}
+
 // 400 driven cars with loose cargo, on 20 hilly roads.
 Script vehicles(Engine& engine) {
   for (int road = 0; road < 20; ++road) {
     const Vec2 start{0, 20 * road};
-    Chain hills{.points = {{0, 12}, {600, 12}}, .loop = true};
-    for (int x = 600; x >= 0; --x)
-      hills.points.emplace_back(x, 0.6f * Rotation::of(0.3f * static_cast<float>(x + road)).sin);
-    engine.create_shape(add_ground(engine, start), hills, {});
+    add_road(engine, start, 600, road);
     for (int car = 0; car < 20; ++car) {
       const Vec2 at = start + Vec2{10 + 15 * car, 2};
-      const Handle chassis = engine.add(
-          {.position = at}, Polygon{{{-1.5f, -0.3f}, {1.5f, -0.3f}, {1.6f, 0}, {1.2f, 0.3f}, {-1.5f, 0.3f}}});
-      for (const float x : {-1.1f, 1.1f}) {
-        const Vec2 hub = at + Vec2{x, -0.5f};
-        const Handle wheel = engine.add({.position = hub}, Circle{.radius = 0.45f}, {.density = 2, .friction = 1.2f});
-        engine.create_joint(chassis, wheel, Wheel{.anchor = hub, .limits = {-0.25f, 0.25f}, .motor = {-12, 5}});
-      }
+      add_car(engine, at);
       engine.add({.position = at + Vec2{-0.5f, 0.6f}}, Box{.size = {0.5f, 0.5f}});
     }
   }
@@ -166,6 +181,7 @@ std::vector<Scene> game_scenes() {
           {"rubble", 600, rubble},
           {"fast_sparse", 600, fast_sparse, {.gravity = {0, 0}}},
           {"one_ragdoll", 20000, one_ragdoll},
+          {"one_car", 10000, one_car},
           {"fountain", 800, fountain},
           {"pickups", 1000, pickups}};
 }

@@ -115,7 +115,7 @@ struct DrivenPin {
       total = select(over, (max_impulse / length(total)) * total, total);
     }
     point.set_impulse(speeds, inertia, total);
-    const Lanes turning = turn.solve(TurnRow{}, speeds, pass);
+    const Lanes turning = turn.solve<TurnRow>(TurnRow::speed(speeds), pass);
     TurnRow::apply(speeds, inertia, turning);
     point.set_impulse(speeds, inertia, total + turning * reaction);
   }
@@ -134,6 +134,9 @@ struct Slider {
   RowPair held;  // Across the axis, and the angle.
   Drive slide, turn;
   Vectors reaction;  // Of `held`, to a unit impulse of the slide.
+  // The speed that a unit impulse on one row gives another. With these, the rows are solved in turn without going
+  // back to the bodies between them.
+  Lanes turn_across, turn_along, across_along;
 
   HWY_INLINE void prepare(const JointStart& start) {
     start_axis = rotate(start.turn_a, front(start.frame));
@@ -150,33 +153,38 @@ struct Slider {
 
     const Lanes sideways = across.stiffness(inertia);
     const Mask both = upright * turn.mass > 0.f;
-    held.invert(sideways, only_if(both, inertia.turn_a * across.arm_a + inertia.turn_b * across.arm_b),
-                select(both, TurnRow::stiffness(inertia), sideways));
+    turn_across = inertia.turn_a * across.arm_a + inertia.turn_b * across.arm_b;
+    held.invert(sideways, only_if(both, turn_across), select(both, TurnRow::stiffness(inertia), sideways));
     held.yy = only_if(both, held.yy);
     held.error = {cross(axis, stance.gap), stance.angle};
 
     const Lanes spin_a = inertia.turn_a * along.arm_a, spin_b = inertia.turn_b * along.arm_b;
-    reaction = slide.place(dot(axis, stance.gap), along.stiffness(inertia), held,
-                           {spin_a * across.arm_a + spin_b * across.arm_b, only_if(both, spin_a + spin_b)});
+    turn_along = spin_a + spin_b;
+    across_along = spin_a * across.arm_a + spin_b * across.arm_b;
+    reaction =
+        slide.place(dot(axis, stance.gap), along.stiffness(inertia), held, {across_along, only_if(both, turn_along)});
+  }
+  HWY_INLINE void apply(Speeds& speeds, const Inertias& inertia, Lanes sliding, Lanes sideways, Lanes turning) const {
+    const Vectors push = sliding * along.way_b + sideways * across.way_b;
+    speeds.a -= inertia.mass_a * push;
+    speeds.b += inertia.mass_b * push;
+    speeds.spin_a -= inertia.turn_a * (along.arm_a * sliding + across.arm_a * sideways + turning);
+    speeds.spin_b += inertia.turn_b * (along.arm_b * sliding + across.arm_b * sideways + turning);
   }
   HWY_INLINE void replay(Speeds& speeds, const Inertias& inertia) const {
-    along.apply(speeds, inertia, slide.impulse());
-    across.apply(speeds, inertia, held.impulse.x);
-    TurnRow::apply(speeds, inertia, held.impulse.y + turn.impulse());
-  }
-  HWY_INLINE void hold(Speeds& speeds, const Inertias& inertia, Vectors total) {
-    across.apply(speeds, inertia, total.x - held.impulse.x);
-    TurnRow::apply(speeds, inertia, total.y - held.impulse.y);
-    held.impulse = total;
+    apply(speeds, inertia, slide.impulse(), held.impulse.x, held.impulse.y + turn.impulse());
   }
   HWY_INLINE void solve(Speeds& speeds, const Inertias& inertia, const Firmness& pass) {
-    TurnRow::apply(speeds, inertia, turn.solve(TurnRow{}, speeds, pass));
+    const Lanes turning = turn.solve<TurnRow>(TurnRow::speed(speeds), pass);
+    const Vectors straying{across.speed(speeds) + turn_across * turning,
+                           TurnRow::speed(speeds) + TurnRow::stiffness(inertia) * turning};
     const Vectors most{pass.max_speed, Firmness::max_spin};
-    hold(speeds, inertia,
-         held.wanted({across.speed(speeds), TurnRow::speed(speeds)}, pass.rigid, most, slide.impulse() * reaction));
-    const Lanes sliding = slide.solve(along, speeds, pass);
-    along.apply(speeds, inertia, sliding);
-    hold(speeds, inertia, held.impulse + sliding * reaction);
+    Vectors holding = held.wanted(straying, pass.rigid, most, slide.impulse() * reaction) - held.impulse;
+    const Lanes speed = along.speed(speeds) + turn_along * turning + dot({across_along, turn_along}, holding);
+    const Lanes sliding = slide.solve<LineRow>(speed, pass);
+    holding += sliding * reaction;
+    held.impulse += holding;
+    apply(speeds, inertia, sliding, holding.x, holding.y + turning);
   }
   HWY_INLINE JointResult store(const Rows<JointRecord>& rows) const {
     slide.store(drives_of(rows, &JointRecord::linear));
@@ -202,7 +210,7 @@ struct Rod {
   }
   HWY_INLINE void replay(Speeds& speeds, const Inertias& inertia) const { row.apply(speeds, inertia, drive.impulse()); }
   HWY_INLINE void solve(Speeds& speeds, const Inertias& inertia, const Firmness& pass) {
-    row.apply(speeds, inertia, drive.solve(row, speeds, pass));
+    row.apply(speeds, inertia, drive.solve<LineRow>(row.speed(speeds), pass));
   }
   HWY_INLINE JointResult store(const Rows<JointRecord>& rows) const {
     drive.store(drives_of(rows, &JointRecord::linear));

@@ -272,7 +272,7 @@ struct Passes {
       for (u32 i = 0; i < count; ++i) run[i].follow(moved[i]);
       Batch::template solve<false>({run, count}, job, ticket_of(job, first), pass);
       for (u32 i = 0; i < count && last; ++i) {
-        JointRecord spare;
+        Spare<JointRecord> spare;
         const u32* joints = job.layout.joints.item.data() + ticket_of(job, first + i);
         run[i].store(job, rows_listed(job.joints.records.data(), joints, spare), moved[i]);
       }

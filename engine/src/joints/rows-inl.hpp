@@ -82,7 +82,7 @@ struct RowPair {
 
   HWY_INLINE void invert(Lanes k_xx, Lanes k_xy, Lanes k_yy) {
     // Scaled first, since the determinant of very heavy bodies' stiffness would underflow.
-    const Lanes unit = inverse_or_zero(k_xx + k_yy);
+    const Lanes unit = rough_inverse(k_xx + k_yy);
     const Lanes scale = unit * inverse_or_zero((unit * k_xx) * (unit * k_yy) - (unit * k_xy) * (unit * k_xy));
     xx = scale * (unit * k_yy);
     xy = -scale * (unit * k_xy);
@@ -181,25 +181,28 @@ struct Drive {
     return reaction;
   }
 
-  // Returns the change of the impulse, for the caller to apply.
+  // `speed` is the coordinate's. Returns the change of the impulse, for the caller to apply.
   template <class Row>
-  HWY_INLINE Lanes solve(const Row& row, const Speeds& speeds, const Firmness& pass) {
+  HWY_INLINE Lanes solve(Lanes speed, const Firmness& pass) {
     // In impulses from here on: what it would take to stop the coordinate.
-    Lanes excess = mass * row.speed(speeds);
+    Lanes excess = mass * speed;
     const Lanes before = impulse();
+    const auto replace = [&excess](Lanes& part, Lanes total) HWY_ATTR {
+      excess = (excess - part) + total;
+      part = total;
+    };
     if (sprung) {
       const Softness<Lanes> softness = spring.in(pass);
       const Lanes most = spring.max_bias(Row::max_bias(pass));
       const Lanes bias = clamp(softness.rate * (coordinate - rest), -most, most);
-      const Lanes wanted = softness.scale * (spring_impulse - spring_share * (mass * bias + excess));
-      excess += replace(spring_impulse, clamp(wanted, -max_spring, max_spring));
+      const Lanes at_rest = softness.scale * (spring_impulse - spring_share * (mass * bias));
+      replace(spring_impulse, clamp(at_rest - (softness.scale * spring_share) * excess, -max_spring, max_spring));
     }
-    if (motored)
-      excess += replace(motor_impulse, clamp((motor_impulse + mass * motor_speed) - excess, -max_motor, max_motor));
+    if (motored) replace(motor_impulse, clamp((motor_impulse + mass * motor_speed) - excess, -max_motor, max_motor));
     if (limited) {
       // Only one end can be in reach at a time, unless they are the same.
-      const Lanes free = limit_impulse - excess;
-      limit_impulse = push_from<Row>(coordinate - lower, free, pass) - push_from<Row>(upper - coordinate, -free, pass);
+      limit_impulse = push_from<Row>(coordinate - lower, limit_impulse - excess, pass) -
+                      push_from<Row>(upper - coordinate, excess - limit_impulse, pass);
     }
     return impulse() - before;
   }
@@ -209,12 +212,6 @@ struct Drive {
   }
 
  private:
-  static HWY_INLINE Lanes replace(Lanes& impulse, Lanes total) {
-    const Lanes change = total - impulse;
-    impulse = total;
-    return change;
-  }
-
   // A limit is like a contact: while there is `room`, it lets the coordinate come just up to it.
   template <class Row>
   HWY_INLINE Lanes push_from(Lanes room, Lanes free, const Firmness& pass) const {

@@ -74,7 +74,7 @@ inline Model::Model(Memory* memory, const Targets& simd)
       shapes(memory),
       shape_generations(memory),
       pieces{memory},
-      broadphase(memory, simd.widest),
+      broadphase(memory, simd.widest()),
       contacts{memory},
       joints{memory},
       events{memory},

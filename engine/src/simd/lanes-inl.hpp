@@ -93,6 +93,12 @@ HWY_INLINE Mask has_flag(Lanes words, u32 flags) {
 // 1 / value, or zero for zero: the effective mass of a row that nothing can move.
 HWY_INLINE Lanes inverse_or_zero(Lanes value) { return only_if(value > 1e-30f, 1.f / value); }
 
+// The power of two that scales a positive value to between 1 and 2, which multiplying by it does exactly.
+HWY_INLINE Lanes rough_inverse(Lanes value) {
+  const auto exponent = hn::And(hn::BitCast(Words(), value.raw), hn::Set(Words(), 0x7f80'0000));
+  return hn::BitCast(Floats(), hn::Sub(hn::Set(Words(), 0x7f00'0000), exponent));
+}
+
 // To the nearest whole number, for magnitudes below 2^22: at 1.5 * 2^23 a float has no fraction left.
 HWY_INLINE Lanes nearest_whole(Lanes value) { return (value + 12582912.f) - 12582912.f; }
 

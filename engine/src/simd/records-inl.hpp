@@ -8,6 +8,7 @@
 #endif
 
 #include <cstring>
+#include <memory>
 
 #include "simd/lanes-inl.hpp"
 
@@ -110,13 +111,20 @@ HWY_INLINE Rows<T> rows_listed(T* table, const u32* indices) {
   return rows_of(table, [indices](u32 lane) { return indices[lane]; });
 }
 
+// Room for a row, which costs nothing until it is used.
+template <class T>
+union Spare {
+  Spare() {}  // NOLINT(modernize-use-equals-default): that would be deleted.
+  T row;
+};
+
 // For writing. Lanes with index 0 are padding: they go to `spare`, so that threads do not share the null entry.
 template <class T>
-HWY_INLINE Rows<T> rows_listed(T* table, const u32* indices, T& spare) {
+HWY_INLINE Rows<T> rows_listed(T* table, const u32* indices, Spare<T>& spare) {
   Rows<T> rows = rows_listed(table, indices);
   if (indices[lane_count - 1] == 0) [[unlikely]] {
-    spare = table[0];
-    for (T*& row : rows.row) row = row == table ? &spare : row;
+    std::construct_at(&spare.row, table[0]);
+    for (T*& row : rows.row) row = row == table ? &spare.row : row;
   }
   return rows;
 }

@@ -2,9 +2,6 @@
 
 #include <ledge/world.hpp>
 
-#include <bit>
-#include <utility>
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "simd/target.cpp"
 #include <hwy/foreach_target.h>
@@ -24,7 +21,7 @@ HWY_EXPORT(count_lanes);
 
 Targets Targets::choose(Simd limit) {
   Targets targets;
-  bool first = true;
+  u32 served = 0;  // The most lanes so far.
   // From the worst to the best, which has the lowest bit.
   for (auto left = static_cast<u64>(hwy::SupportedTargets() & HWY_TARGETS); left != 0; left -= std::bit_floor(left)) {
     const auto bit = static_cast<std::int64_t>(std::bit_floor(left));
@@ -34,11 +31,12 @@ Targets Targets::choose(Simd limit) {
     target.lanes = LEDGE_KERNEL(target, count_lanes)();
     const Simd by_width = target.lanes == 16 ? Simd::avx512 : target.lanes == 8 ? Simd::avx2 : Simd::sse4;
     const Simd simd = (bit & (HWY_SCALAR | HWY_EMU128)) != 0 ? Simd::scalar : by_width;
-    if (std::exchange(first, false)) {
-      targets = {target, target, target, simd};
-    } else if (simd <= limit) {
-      targets = {target, target.lanes <= 8 ? target : targets.middle, targets.narrowest, simd};
+    if (served > 0 && simd > limit) continue;
+    for (u32 power = 0; power < targets.by_power.size(); ++power) {
+      if (u32{1} << power > served || targets.by_power[power].lanes == target.lanes) targets.by_power[power] = target;
     }
+    targets.simd = simd;
+    served = target.lanes;
   }
   return targets;
 }

@@ -6,6 +6,10 @@
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 #endif
 
+#include <algorithm>
+#include <array>
+#include <bit>
+
 #include "base/types.hpp"
 
 namespace ledge {
@@ -22,16 +26,17 @@ struct Target {
 
 // Every target gives the same results, so each loop may take whichever suits its length.
 struct Targets {
-  Target widest;
-  Target middle;  // The widest of at most eight lanes.
-  Target narrowest;
-  Simd simd{};  // Of the widest.
+  std::array<Target, 5> by_power;  // The narrowest with at least 1, 2, 4, 8 and 16 lanes, or else the widest.
+  Simd simd{};                     // Of the widest.
 
   // The best that this processor has, up to `limit`.
   static Targets choose(Simd limit);
 
+  Target widest() const { return by_power.back(); }
   // Empty lanes cost as much to gather and scatter as full ones.
-  Target for_items(std::size_t count) const { return count <= 1 ? narrowest : count <= middle.lanes ? middle : widest; }
+  Target for_items(std::size_t count) const {
+    return by_power[std::bit_width(std::clamp<std::size_t>(count, 1, max_lanes) - 1)];
+  }
 };
 
 }  // namespace ledge

@@ -135,7 +135,7 @@ const Module* restore_modules(const Hooks& hooks, const ModuleParts& parts) {
 
 bool read_model(Model& model, std::span<const std::byte> part) {
   Reader in(part);
-  return walk_fields(model, Loader{model.targets.widest, in}) && in.rest().empty();
+  return walk_fields(model, Loader{model.targets.widest(), in}) && in.rest().empty();
 }
 
 // The bytes are known to be sound.
@@ -171,7 +171,7 @@ void World::save(Snapshot& out) const {
   if (!Call(*state_, "World::save").unlocked()) return;
   out.data_.resize(sizeof(Header));  // `Snapshot::bytes` fills it in.
   write_part(out.data_, [&](Writer& writer) {
-    walk_fields(state_->model, Saver{state_->model.targets.widest, writer});
+    walk_fields(state_->model, Saver{state_->model.targets.widest(), writer});
   });
   save_modules(state_->hooks, out.data_);
 }

@@ -83,7 +83,7 @@ void finish_bodies(const Substep& step, Motion* motion, std::span<const u32> bod
   Lanes top_speed = 0.f;
   Lanes top_kinematic_speed = 0.f;
   Lanes longest_rest = 0.f;
-  Motion spare;
+  Spare<Motion> spare;
   for (u32 at = 0; at < bodies.size(); at += lane_count) {
     const auto rows = dealt(rows_listed(motion, &bodies[at], spare));
     const u32 slot = first + at;

@@ -113,11 +113,11 @@ HWY_INLINE void solve_run(const ContactJob& job, const Substep& step, Range run)
 template <BatchKind Kind>
 HWY_INLINE void store_impulses(const Cursor& at, ContactFindings& found) {
   const Batch& batch = at.batch;
-  ContactRecord spare;
+  Spare<ContactRecord> spare;
   scatter(rows_listed(at.job.records, at.contacts, spare), &ContactRecord::impulses,
           {batch.first.impulse, has_two_points(Kind) ? batch.second.impulse : 0.f, batch.sliding.impulse, batch.total});
   if constexpr (Kind == BatchKind::rich) {
-    ContactExtras spare_extras;
+    Spare<ContactExtras> spare_extras;
     scatter(rows_listed(at.job.extras, at.contacts, spare_extras), &ContactExtras::impulses,
             {at.rare().rolling_impulse, at.rare().total_friction, 0.f, 0.f});
   }

@@ -81,7 +81,7 @@ class Step {
   }
 
   void call_after_step() {
-    std::array<Module*, limits::modules + 1> modules{};
+    std::array<Module*, limits::modules + 1> modules;
     std::ranges::transform(world_.hooks.order, modules.begin(), &Hooks::Entry::module);
     for (Module* module : std::span(modules).first(world_.hooks.order.size())) module->after_step(dt_);
   }
@@ -144,7 +144,7 @@ void World::step(float dt) {
   const Call call(*state_, "World::step");
   if (!call.between_steps() || !call.need(dt >= 0 && dt <= limits::time_step, "dt is not from 0 to limits::time_step"))
     return;
-  state_->stage_ms = {};
+  if (state_->profiling) state_->stage_ms = {};
   if (dt < shortest_step) return state_->model.events.publish();
 
   const FloatMode mode;

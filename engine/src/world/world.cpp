@@ -147,7 +147,9 @@ Simd World::simd() const { return state_->model.targets.simd; }
 std::pmr::memory_resource& World::allocator() const { return state_->memory; }
 
 void World::set_profiling(bool enabled) {
-  if (Call(*state_, "World::set_profiling").between_steps()) state_->profiling = enabled;
+  if (!Call(*state_, "World::set_profiling").between_steps()) return;
+  state_->profiling = enabled;
+  if (!enabled) state_->stage_ms = {};
 }
 
 Stats World::stats() const {
