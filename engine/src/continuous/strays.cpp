@@ -22,9 +22,11 @@ class Stray {
     });
   }
 
-  void sweep(u32 obstacle_layers) {
+  // Returns the layers that must be swept again: a shove takes the body off the path that was checked, and what is
+  // firmer than the shover has the last word.
+  u32 sweep(u32 obstacle_layers) {
     const Vec2 move = motion_.place.position - motion_.past.center;
-
+    fraction_ = 1;
     model_.for_each_piece(body_, [&](u32 piece) {
       if (model_.shape_of(piece).has(ShapeInfo::sensor)) return;
       std::optional<Sweep> path;
@@ -34,10 +36,12 @@ class Stray {
         meet(piece, *path, obstacle);
       });
     });
-    if (fraction_ == 1) return;
+    if (fraction_ == 1) return 0;
     motion_.speed.angle =
         wrap_angle(motion_.past.angle + fraction_ * wrap_angle(motion_.speed.angle - motion_.past.angle));
     motion_.place = {motion_.past.center + fraction_ * move + shove_, Rotation::of(motion_.speed.angle)};
+    if (shove_ == Vec2{0, 0} || shover_ == Layer::static_) return 0;
+    return shover_ == Layer::kinematic ? layers::of(Layer::static_) : layers::level;
   }
 
  private:
@@ -68,6 +72,7 @@ class Stray {
     fraction_ = impact->fraction;
     // An obstacle that comes on takes the body with it for the rest of the step.
     shove_ = (1 - fraction_) * std::min(glm::dot(other.move, impact->normal), 0.f) * impact->normal;
+    shover_ = model_.broadphase.proxy(obstacle).layer();
   }
 
   std::optional<Impact> core_impact(Sweep path, const Sweep& other, u32 obstacle) {
@@ -100,6 +105,7 @@ class Stray {
   float slop_;
   float fraction_ = 1;
   Vec2 shove_{0, 0};
+  Layer shover_{};
 };
 
 }  // namespace
@@ -112,7 +118,7 @@ void catch_strays(Model& model, const Hooks& hooks, std::span<const u32> bodies)
   for (const u32 body : bodies) {
     const bool bullet = any_bullets && model.bodies.info[body].has(BodyInfo::bullet);
     Stray stray(model, hooks, body);
-    stray.sweep(bullet ? layers::solid : level);
+    for (u32 obstacles = bullet ? layers::solid : level; obstacles != 0;) obstacles = stray.sweep(obstacles);
     if (any_sensors) stray.pair_with_sensors();
   }
 }

@@ -141,5 +141,26 @@ TEST_CASE("Hooks can let a fast body through") {
   CHECK(shot.position().x == near(solid ? 4.9 : 20, 0.01));
 }
 
+TEST_CASE("Bullets that jostle each other and a paddle stay inside a thin wall") {
+  const bool paddle = GENERATE(false, true);
+  for_seeds(3, [&](Random& random) {
+    TestWorld world({.gravity = {0, 0}});
+    const ShapeDef elastic{.friction = 0, .restitution = 1};
+    world.add_static({0, 0}, Chain{.points = {{-8, -8}, {8, -8}, {8, 8}, {-8, 8}}, .loop = true}, elastic);
+    if (paddle) world.add_body({.type = BodyType::kinematic, .angular_velocity = 4}, Box{.size = {15, 0.3f}});
+    std::vector<BodyId> bullets;
+    for (int i = 0; i < 80; ++i) {
+      if (i % 4 == 0) world.add_box(random.point(7));
+      const BodyDef def{.position = random.point(7), .velocity = 100.f * random.direction(), .bullet = true};
+      bullets.push_back(world.add_body(def, Circle{0.1f}, elastic));
+    }
+    world.run(150);
+    for (const BodyId bullet : bullets) {
+      const Vec2 reach = glm::abs(world.body(bullet).position());
+      REQUIRE(std::max(reach.x, reach.y) < 8);
+    }
+  });
+}
+
 }  // namespace
 }  // namespace ledge::test
