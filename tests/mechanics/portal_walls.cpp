@@ -232,6 +232,27 @@ TEST_CASE("Bodies stay in a closed room, wherever its mouths are") {
   });
 }
 
+TEST_CASE("A fast and spinning body that is aimed at a rim goes through the mouth or stays out of the wall") {
+  for_seeds(4000, [](Random& random) {
+    RandomPortal world(random, 3, random.pick({0.05f, 0.3f, 3.f}));
+    const Vec2 way = polar(1, random.uniform(-1.25f, 1.25f));
+    const Vec2 start = Vec2{0, 1.5f + random.uniform(-0.5f, 0.5f)} + random.uniform(2.5f, 4) * way;
+    const BodyId body = world.add_body({.position = world.here(start),
+                                        .angle = random.angle(),
+                                        .velocity = world.here(-random.uniform(20, 120) * way),
+                                        .angular_velocity = random.uniform(-1, 1) * random.pick({0.f, 20.f, 150.f})},
+                                       random.loose_shape(random.uniform(0.1f, 0.5f)), {.restitution = 0.5f});
+    int crossings = 0;
+    for (int step = 0; step < 15; ++step) {
+      crossings += world.count_crossings(1);
+      const Mouth& mouth = crossings % 2 == 0 ? world.def.a : world.def.b;
+      const Vec2 local = Rotation::of(-mouth.angle) * (world.body(body).center() - mouth.position);
+      if (std::abs(local.y) > 5) break;  // Past the end of the wall.
+      REQUIRE(local.x > -0.02f);
+    }
+  });
+}
+
 TEST_CASE("A ragdoll falls into a floor and out of a wall in one piece") {
   for_seeds(12, [](Random& random) {
     PortalWorld world;

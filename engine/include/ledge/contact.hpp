@@ -43,7 +43,8 @@ class Contact {
   Vec2 normal() const;
   /// The smallest gap of its points: negative in an overlap.
   float separation() const;
-  /// The normal and points, in the world. For shapes that are closing fast, the normal is that of the coming impact.
+  /// The normal and points, in the world. For shapes that are closing fast they are those of the coming impact,
+  /// with the points on the static or kinematic shape, or else on a.
   Manifold manifold() const;
   /// The velocity of b relative to a, at the middle of the contact.
   Vec2 relative_velocity() const;

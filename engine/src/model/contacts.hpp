@@ -143,6 +143,14 @@ struct Contacts {
   auto fields() { return std::tie(links, records, extras, buckets, words, colors); }
 };
 
+// Where body b's centre of mass is from a's, as the record's arms have it. For a contact that is made ahead of
+// an impact, that is at the impact.
+inline Vec2 offset_of(const ContactRecord& record) {
+  const Vec2 normal = record.plane.normal;
+  return (record.plane.depth_a - record.plane.depth_b) * normal +
+         (record.first.along_a - record.first.along_b) * Vec2{normal.y, -normal.x};
+}
+
 // Moves the impulses to where they belong once a contact has `count` points instead of `had`, which is not zero.
 inline void carry_impulses(ContactRecord& record, u32 had, u32 count) {
   ContactRecord::Impulses& impulses = record.impulses;

@@ -12,7 +12,21 @@ bool check(const ContactEdit& edit, bool fine, std::string_view call, std::strin
 
 Vec2 center_of(const ContactEdit& edit, u32 body) { return edit.model.bodies.motion[body].place.position; }
 
+// Body a's centre of mass, for the points that hooks see. Ahead of an impact each body has its own point,
+// and that of a static or kinematic side tells where the impact will be.
+Vec2 origin_of(const ContactEdit& edit) {
+  if (!edit.pair.has(Pair::fixed_b)) return center_of(edit, edit.pair.body_a);
+  return center_of(edit, edit.pair.body_b) - offset_of(edit.record);
+}
+
 }  // namespace
+
+Vec2 relative_velocity_at(const Model& model, const Pair& pair, Vec2 arm_a) {
+  const Motion::Speed& a = model.bodies.motion[pair.body_a].speed;
+  const Motion::Speed& b = model.bodies.motion[pair.body_b].speed;
+  const Vec2 arm_b = arm_a - offset_of(model.contacts.records[pair.tail.contact]);
+  return (b.velocity + b.spin * perp(arm_b)) - (a.velocity + a.spin * perp(arm_a));
+}
 
 ShapeId Contact::shape_a() const { return edit_->model.shape_id(edit_->model.pieces.info[edit_->pair.piece_a].shape); }
 ShapeId Contact::shape_b() const { return edit_->model.shape_id(edit_->model.pieces.info[edit_->pair.piece_b].shape); }
@@ -24,14 +38,11 @@ Convex Contact::piece_b() const { return edit_->model.pieces.in_world(edit_->pai
 Vec2 Contact::normal() const { return edit_->record.plane.normal; }
 float Contact::separation() const { return std::min(edit_->record.first.separation, edit_->record.second.separation); }
 
-Manifold Contact::manifold() const {
-  return edit_->model.contacts.manifold(edit_->pair, center_of(*edit_, edit_->pair.body_a));
-}
+Manifold Contact::manifold() const { return edit_->model.contacts.manifold(edit_->pair, origin_of(*edit_)); }
 
 Vec2 Contact::relative_velocity() const {
-  const Vec2 middle = middle_of(manifold());
-  const Array<Motion>& motion = edit_->model.bodies.motion;
-  return motion[edit_->pair.body_b].velocity_at(middle) - motion[edit_->pair.body_a].velocity_at(middle);
+  const Vec2 arm = middle_of(edit_->model.contacts.manifold(edit_->pair, {0, 0}));
+  return relative_velocity_at(edit_->model, edit_->pair, arm);
 }
 
 bool Contact::was_touching() const {
@@ -56,7 +67,14 @@ void Contact::set_manifold(const Manifold& manifold) {
     if (!check(*edit_, size <= limit, call, "a point is not finite, or is past limits::coordinate")) return;
   }
   Pair& pair = edit_->pair;
-  edit_->model.contacts.set_manifold(pair, manifold, center_of(*edit_, pair.body_a), center_of(*edit_, pair.body_b));
+  // Points that are handed back keep their places on both bodies.
+  const Manifold before = this->manifold();
+  const bool kept = std::ranges::all_of(manifold.used(), [&](const ManifoldPoint& point) {
+    return std::ranges::count(before.used(), point.position, &ManifoldPoint::position) > 0;
+  });
+  const Vec2 center_a = kept ? origin_of(*edit_) : center_of(*edit_, pair.body_a);
+  const Vec2 center_b = kept ? center_a + offset_of(edit_->record) : center_of(*edit_, pair.body_b);
+  edit_->model.contacts.set_manifold(pair, manifold, center_a, center_b);
 }
 
 float Contact::friction() const { return edit_->record.first.material; }

@@ -17,4 +17,7 @@ struct ContactEdit {
   bool apart = false;  // A hook has taken all its points away.
 };
 
+// The velocity of b relative to a at a point of their contact, which is given from a's centre of mass.
+Vec2 relative_velocity_at(const Model& model, const Pair& pair, Vec2 arm_a);
+
 }  // namespace ledge

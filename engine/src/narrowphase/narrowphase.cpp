@@ -54,14 +54,10 @@ ContactExtras::Settings extras_of(const Model& model, const Pair& pair, const Ma
 }
 
 float approach_speed(const Model& model, const Pair& pair) {
-  const Motion& a = model.bodies.motion[pair.body_a];
-  const Motion& b = model.bodies.motion[pair.body_b];
-  const Manifold manifold = model.contacts.manifold(pair, a.place.position);
+  const Manifold manifold = model.contacts.manifold(pair, {0, 0});
   float fastest = 0;
-  for (const ManifoldPoint& point : manifold.used()) {
-    fastest =
-        std::max(fastest, glm::dot(a.velocity_at(point.position) - b.velocity_at(point.position), manifold.normal));
-  }
+  for (const ManifoldPoint& point : manifold.used())
+    fastest = std::max(fastest, -glm::dot(relative_velocity_at(model, pair, point.position), manifold.normal));
   return fastest;
 }
 

@@ -122,13 +122,12 @@ struct Trimmer {
   const Side& mover;
   Side& obstacle;
   Manifold& manifold;
-  float dt;
+  Vec2 velocity;  ///< Of the mover relative to the obstacle, at the contact.
 
   Vec2 relative_move() const {
     // A wheel comes at an edge with the speed of its hub, although its tread is at rest.
-    const Vec2 point = manifold.points[0].position;
-    return dt *
-           (mover.body.velocity_at(point - mover.piece.radius * manifold.normal) - obstacle.body.velocity_at(point));
+    const Vec2 tread = mover.body.angular_velocity() * perp(mover.piece.radius * manifold.normal);
+    return network.world.time_step() * (velocity - tread);
   }
   Approach approach() const { return {mover.piece, -manifold.normal, relative_move()}; }
 
@@ -254,10 +253,10 @@ void Portals::pre_solve(Contact& contact) {
   portal::Side b(*state_, contact.shape_b(), piece_b);
   const Manifold original = contact.manifold();
   Manifold manifold = original;
-  const float dt = state_->world.time_step();
-  portal::Trimmer{*state_, a, b, manifold, dt}.trim();
+  const Vec2 velocity = contact.relative_velocity();
+  portal::Trimmer{*state_, a, b, manifold, -velocity}.trim();
   manifold.normal = -manifold.normal;
-  portal::Trimmer{*state_, b, a, manifold, dt}.trim();
+  portal::Trimmer{*state_, b, a, manifold, velocity}.trim();
   manifold.normal = -manifold.normal;
   if (manifold.count != original.count || manifold.points[0].position != original.points[0].position ||
       manifold.points[1].position != original.points[1].position) {

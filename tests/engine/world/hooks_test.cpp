@@ -220,5 +220,29 @@ TEST_CASE("A blow to an image gives its source the momentum") {
   CHECK(cue.velocity() == near({0, 0}, 0.05));
 }
 
+TEST_CASE("Ahead of an impact a hook sees the right place and speed, and can hand the points back") {
+  // A wall with fewer corners than the body is side b of the contact, and otherwise side a.
+  const Geometry wall = GENERATE(as<Geometry>(), Segment{{-9, 0}, {9, 0}}, Box{.size = {18, 2}, .center = {0, -1}});
+  const auto velocity_after = [&](bool hands_back) {
+    TestWorld world({.gravity = {0, 0}});
+    world.add_static({0, 0}, wall, {.pre_solve = true});
+    const BodyId body = world.add_body({.position = {0, 1}, .velocity = {60, -60}, .angular_velocity = 10},
+                                       Box{.size = {0.02f, 0.02f}, .radius = 0.2f}, {.reports = {.hit = true}});
+    int calls = 0;
+    world.on_pre_solve([&](Contact& contact) {
+      ++calls;
+      CHECK(contact.manifold().points[0].position == near({0.79f, 0}, 0.03));
+      CHECK(glm::dot(contact.relative_velocity(), contact.normal()) == near(-60, 0.3));
+      if (hands_back) contact.set_manifold(contact.manifold());
+    });
+    world.step(tick);
+    CHECK(calls == 1);
+    REQUIRE(world.events().contact_hit.size() == 1);
+    CHECK(world.events().contact_hit[0].speed == near(60, 0.3));
+    return world.body(body).velocity();
+  };
+  CHECK(velocity_after(true) == near(velocity_after(false), 0.01));
+}
+
 }  // namespace
 }  // namespace ledge::test
