@@ -122,7 +122,7 @@ void finish_bodies(const Substep& step, Motion* motion, std::span<const u32> bod
     top_kinematic_speed = max(top_kinematic_speed, only_if(!dynamic, fastest));
     longest_rest = max(longest_rest, only_if(core > 0.f, rest_time));  // Padding has no core.
 
-    const Lanes surprise = length(move - step.dt * front(before)) + abs(turned) * arm;
+    const Lanes surprise = length(move - step.dt * front(before)) + max(abs(turned), step.dt * abs(before.z)) * arm;
     const Mask strayed = dynamic & sound & (min(surprise, travel) > 0.5f * core);
     for (const u32 lane : SetBits{bits_of(strayed)}) found.strayed.push(bodies[at + record_in(lane)]);
     for (const u32 lane : SetBits{bits_of(!sound)}) found.blown_up.push(bodies[at + record_in(lane)]);

@@ -124,7 +124,10 @@ HWY_INLINE void store_impulses(const Cursor& at, ContactFindings& found) {
   for (const u32 lane : SetBits{bits_of(batch.total >= 0.f) ^ at.job.notes[at.index].was_touching})
     found.changed.push(at.contacts[lane]);
 
-  const Lanes depth = -(has_two_points(Kind) ? min(batch.first.gap, batch.second.gap) : batch.first.gap);
+  // One that began deep counts too, since it may have been pushed out on the wrong side.
+  const auto least_gap = [](const PointRow& point) HWY_ATTR { return min(point.start_gap, point.gap); };
+  const Lanes depth =
+      -(has_two_points(Kind) ? min(least_gap(batch.first), least_gap(batch.second)) : least_gap(batch.first));
   const Mask deep = (depth > at.job.step.tuning.slop) & (min(batch.inertia.mass_a, batch.inertia.mass_b) <= 0.f);
   if (!any(deep)) return;
   const Lanes core = select(batch.inertia.mass_a > 0.f, gather(at.job.slots.inertia, at.sides.a).w,

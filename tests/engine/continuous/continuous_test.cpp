@@ -162,5 +162,32 @@ TEST_CASE("Bullets that jostle each other and a paddle stay inside a thin wall")
   });
 }
 
+TEST_CASE("A spike that is driven most of its length through a thin floor does not go on through") {
+  TestWorld world;
+  world.add_static({0, 0}, Segment{{-5, 0}, {5, 0}});
+  // Its centre is still above the floor, although the shorter way out is downwards.
+  const BodyId spike = world.add_body({.velocity = {0, -12}}, Polygon{{{-0.3f, 0.2f}, {0, -0.3f}, {0.3f, 0.2f}}});
+  world.step(tick);
+  CHECK(world.body(spike).center().y > 0);
+}
+
+TEST_CASE("A box whose fast spin is stopped by a blow from behind stays on its side of a chain") {
+  TestWorld world({.gravity = {0, 0}});
+  Chain wall;
+  for (int i = 0; i <= 40; ++i) wall.points.emplace_back(10, 0.5 * i - 10);
+  world.add_static({0, 0}, wall);
+  world.add_body(
+      {.position = {8.342f, 6.18f}, .angle = -3.108f, .velocity = {61.479f, 55.765f}, .angular_velocity = 38.488f},
+      Capsule{{-0.3659f, 0}, {0.3659f, 0}, 0.1f}, {.density = 30, .restitution = 0.95f});
+  const BodyDef def{.position = {9.02f, 6.279f},
+                    .angle = -2.895f,
+                    .velocity = {52.092f, 48.589f},
+                    .angular_velocity = 121.905f,
+                    .bullet = true};
+  const BodyId box = world.add_body(def, Box{.size = {0.6784f, 0.8134f}}, {.restitution = 0.95f});
+  world.run(3);
+  CHECK(world.body(box).center().x < 10);
+}
+
 }  // namespace
 }  // namespace ledge::test
