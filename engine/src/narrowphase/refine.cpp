@@ -3,6 +3,7 @@
 #include "geometry/impact.hpp"
 #include "model/seams.hpp"
 #include "narrowphase/collide.hpp"
+#include "narrowphase/thin_walls.hpp"
 
 namespace ledge {
 namespace {
@@ -203,8 +204,11 @@ bool refine_manifold(Model& model, const Hooks& hooks, Pair& pair, bool closing,
   const Exposures exposures = exposures_of(model, pair);
   const bool clean = !closing && is_plainly_clean(model, pair, exposures);
   pair.set(Pair::clean, clean);
-  if (clean || (!closing && is_plainly_ghost(model, pair, exposures))) return clean;
-  return Refiner(model, pair, exposures).run(hooks, closing, sunk);
+  if (!clean && !closing && is_plainly_ghost(model, pair, exposures)) return false;
+  if (!clean && !Refiner(model, pair, exposures).run(hooks, closing, sunk)) return false;
+  if (pair.has(Pair::fixed_a | Pair::fixed_b))
+    keep_to_side_of_center(model, pair, exposures[pair.has(Pair::fixed_a) ? 0 : 1]);
+  return true;
 }
 
 }  // namespace ledge

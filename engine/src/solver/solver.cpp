@@ -111,8 +111,12 @@ void Solver::gather_findings(Model& model) {
   merge(touch_changes, [](Workspace& workspace) -> Array<u32>& { return workspace.contacts.changed; });
   for (Workspace& workspace : workspaces_) {
     for (const u32 contact : workspace.contacts.squeezed) {
-      const Pair& pair = model.contacts.pair(contact);
-      if (!pair.has(Pair::image)) workspace.bodies.strayed.push(pair.has(Pair::fixed_a) ? pair.body_b : pair.body_a);
+      Pair& pair = model.contacts.pair(contact);
+      if (pair.has(Pair::image)) continue;
+      workspace.bodies.strayed.push(pair.has(Pair::fixed_a) ? pair.body_b : pair.body_a);
+      // So that the next step takes a second look at its normal.
+      pair.set(Pair::seamed, true);
+      pair.set(Pair::clean, false);
     }
     workspace.contacts.squeezed.clear();
   }

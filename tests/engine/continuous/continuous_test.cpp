@@ -162,13 +162,16 @@ TEST_CASE("Bullets that jostle each other and a paddle stay inside a thin wall")
   });
 }
 
-TEST_CASE("A spike that is driven most of its length through a thin floor does not go on through") {
+TEST_CASE("A spike that is driven most of its length through a thin floor comes back out") {
   TestWorld world;
   world.add_static({0, 0}, Segment{{-5, 0}, {5, 0}});
   // Its centre is still above the floor, although the shorter way out is downwards.
   const BodyId spike = world.add_body({.velocity = {0, -12}}, Polygon{{{-0.3f, 0.2f}, {0, -0.3f}, {0.3f, 0.2f}}});
   world.step(tick);
   CHECK(world.body(spike).center().y > 0);
+  world.run(300);
+  CHECK(world.body(spike).bounds().lower.y == near(0, 0.01));
+  CHECK_FALSE(world.body(spike).is_awake());
 }
 
 TEST_CASE("A box whose fast spin is stopped by a blow from behind stays on its side of a chain") {
