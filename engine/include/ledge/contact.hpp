@@ -56,6 +56,7 @@ class Contact {
   /// Lets the shapes pass through each other in this step. Begin and end events still come.
   void disable();
   /// Replaces the normal and points. One without points disables the contact, and the shapes count as apart.
+  /// Points that are handed back from `manifold` keep their places on both bodies.
   void set_manifold(const Manifold& manifold);
 
   /// The pair's coefficient of friction.

@@ -208,7 +208,7 @@ class World {
   std::uint64_t step_count() const;
   /// No point of a dynamic body moves faster than this now. It bounds how far to look for what may arrive in a step.
   float top_speed() const;
-  /// The instruction set in use.
+  /// The widest instruction set in use. Short loops take narrower ones.
   Simd simd() const;
   /// The source of the world's memory, for modules to share. It is counted in `Stats::memory_bytes`.
   std::pmr::memory_resource& allocator() const;

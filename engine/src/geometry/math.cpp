@@ -17,9 +17,9 @@ bool is_finite(Vec2 v) { return std::isfinite(v.x) && std::isfinite(v.y); }
 
 float wrap_angle(float angle) {
   if (std::abs(angle) <= pi) return angle;
-  // The remainder is exact, so it is the same everywhere.
+  // The remainder is exact, so it is the same everywhere. Within three half turns it is one subtraction.
   constexpr double turn = 6.283185307179586;
-  if (std::abs(angle) < 9) return static_cast<float>(angle - std::copysign(turn, angle));  // The same, but quicker.
+  if (std::abs(angle) < 9) return static_cast<float>(angle - std::copysign(turn, angle));
   return static_cast<float>(std::remainder(double{angle}, turn));
 }
 

@@ -5,6 +5,7 @@
 #include <ledge/geometry.hpp>
 
 #include "base/table.hpp"
+#include "geometry/convex.hpp"
 
 namespace ledge {
 
@@ -65,7 +66,7 @@ struct alignas(32) Pair {
     moving_b = 1 << 11,
     image = 1 << 12,    // A side is an image.
     swept = 1 << 13,    // It gets points ahead of an impact.
-    seamed = 1 << 14,   // A piece may have joins.
+    seamed = 1 << 14,   // Its normal needs a second look: a piece may have joins, or was squeezed.
     special = 1 << 15,  // It has hooks, rare materials or detailed reports.
     clean = 1 << 18,    // The normal in its record has been checked against the joins.
     dozing = 1 << 16,   // Neither body was awake when last seen: it is parked after one more look.
@@ -148,7 +149,7 @@ struct Contacts {
 inline Vec2 offset_of(const ContactRecord& record) {
   const Vec2 normal = record.plane.normal;
   return (record.plane.depth_a - record.plane.depth_b) * normal +
-         (record.first.along_a - record.first.along_b) * Vec2{normal.y, -normal.x};
+         (record.first.along_a - record.first.along_b) * tangent_of(normal);
 }
 
 // Moves the impulses to where they belong once a contact has `count` points instead of `had`, which is not zero.
