@@ -3,7 +3,7 @@ if(NOT LEDGE_TOOLS)
 endif()
 
 ledge_dependency(nlohmann_json)
-set(sources command_test.cpp fixed_step_test.cpp scene_faults_test.cpp scene_keys_test.cpp scene_state_test.cpp
+set(sources command_test.cpp fixed_step_test.cpp kept_saves_test.cpp scene_faults_test.cpp scene_keys_test.cpp scene_state_test.cpp
             track_test.cpp)
 add_executable(ledge_tools_tests ${sources})
 ledge_target(ledge_tools_tests)

@@ -5,6 +5,7 @@
 #include <ledge/draw.hpp>
 #include <ledge/snapshot.hpp>
 
+#include <cstdint>
 #include <string_view>
 
 /// Put it after `class` on a module that is added in one shared library and found in another,
@@ -53,6 +54,9 @@ class Module {
   /// Adds to `World::draw`.
   virtual void draw(DebugDraw& /*draw*/) const {}
 
+  /// The version of what `save` writes, which `restore` gets as `Reader::version`. Raise it when old saves need
+  /// converting; a new column or table needs none. A save with a higher one is refused.
+  virtual std::uint32_t save_version() const { return 1; }
   /// Writes all the state that later steps depend on.
   virtual void save(Writer& /*out*/) const {}
   /// Replaces its state with what `save` wrote, without using the world. The bytes may come from a damaged file:

@@ -1,18 +1,16 @@
 // Saved states, for rollback and for files.
 #pragma once
 
+#include <ledge/columns.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <span>
-#include <type_traits>
+#include <string_view>
 #include <vector>
 
 namespace ledge {
-
-/// A value that is saved as its bytes. It must hold no pointer.
-template <class T>
-concept Plain = std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>;
 
 /// A world's state at one moment. Saving into the same snapshot again reuses its memory.
 class Snapshot {
@@ -27,10 +25,24 @@ class Snapshot {
   std::vector<std::byte> data_;
 };
 
-/// Appends a module's state to a snapshot.
+/// Takes a module's state: named tables of rows, which outlive changes to their structs, or plain bytes, which do not.
 class Writer {
  public:
-  explicit Writer(std::vector<std::byte>& data) : data_(&data) {}
+  /// For a module that writes only tables, or only plain bytes.
+  explicit Writer(std::vector<std::byte>& data) : Writer(data, data) {}
+  /// Keeps the plain bytes and the tables apart.
+  Writer(std::vector<std::byte>& data, std::vector<std::byte>& tables) : data_(&data), tables_(&tables) {}
+
+  /// Writes a vector or span as a table; see `Columns`. Each table of a module needs a different name.
+  template <class Rows>
+  void write_rows(std::string_view name, const Rows& rows) {
+    write_table(name, Columns::of<std::remove_cvref_t<decltype(*std::data(rows))>>(), std::as_bytes(std::span(rows)));
+  }
+  /// Writes one value as a table of one row.
+  template <Plain Row>
+  void write_row(std::string_view name, const Row& row) {
+    write_rows(name, std::span(&row, 1));
+  }
 
   /// Appends one value.
   template <Plain T>
@@ -47,13 +59,35 @@ class Writer {
   void write_bytes(std::span<const std::byte> bytes) { data_->insert(data_->end(), bytes.begin(), bytes.end()); }
 
  private:
+  void write_table(std::string_view name, const Columns& columns, std::span<const std::byte> rows);
+
   std::vector<std::byte>* data_;
+  std::vector<std::byte>* tables_;
 };
 
 /// Reads back what a `Writer` wrote. Every call returns false, and changes nothing more, when the data runs out.
 class Reader {
  public:
-  explicit Reader(std::span<const std::byte> data) : data_(data) {}
+  /// These match the constructors of `Writer`.
+  explicit Reader(std::span<const std::byte> data) : Reader(data, data, 0) {}
+  Reader(std::span<const std::byte> data, std::span<const std::byte> tables, std::uint32_t version)
+      : data_(data), tables_(tables), version_(version) {}
+
+  /// The `Module::save_version` of the module that wrote it. Zero if it does not come from a world.
+  std::uint32_t version() const { return version_; }
+
+  /// Replaces `rows` with a table's, in any order of tables. One that was not written has no rows.
+  /// False if a saved value does not fit its member.
+  template <Plain Row, class Allocator>
+  [[nodiscard]] bool read_rows(std::string_view name, std::vector<Row, Allocator>& rows) const {
+    rows.resize(row_count(name));
+    return read_table(name, Columns::of<Row>(), std::as_writable_bytes(std::span(rows)));
+  }
+  /// Reads a table of one row. If it was not written, `row` becomes `Row{}`.
+  template <Plain Row>
+  [[nodiscard]] bool read_row(std::string_view name, Row& row) const {
+    return read_table(name, Columns::of<Row>(), std::as_writable_bytes(std::span(&row, 1)));
+  }
 
   /// Reads one value.
   template <Plain T>
@@ -75,11 +109,16 @@ class Reader {
     data_ = data_.subspan(bytes.size());
     return true;
   }
-  /// What has not been read yet.
+  /// The plain bytes that have not been read yet.
   std::span<const std::byte> rest() const { return data_; }
 
  private:
+  std::size_t row_count(std::string_view name) const;
+  bool read_table(std::string_view name, const Columns& columns, std::span<std::byte> rows) const;
+
   std::span<const std::byte> data_;
+  std::span<const std::byte> tables_;
+  std::uint32_t version_;
 };
 
 }  // namespace ledge

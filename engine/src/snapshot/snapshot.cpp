@@ -12,7 +12,7 @@ static_assert(std::endian::native == std::endian::little, "saved worlds are litt
 
 struct Header {
   std::array<char, 4> magic{'L', 'D', 'G', 'W'};
-  u32 version = 1;  // Any change to a struct that the model's `fields` reach needs a new one.
+  u32 version = 2;  // Any change to a struct that the model's `fields` reach needs a new one.
   u64 size = 0;     // Of what follows.
   u64 digest = 0;   // Likewise.
 };
@@ -101,7 +101,14 @@ bool take_part(std::span<const std::byte>& bytes, std::span<const std::byte>& pa
 void save_modules(const Hooks& hooks, std::vector<std::byte>& data) {
   for (const Hooks::Added& added : hooks.modules) {
     write_part(data, [&](Writer& out) { out.write_bytes(std::as_bytes(std::span(added.module->name()))); });
-    write_part(data, [&](Writer& out) { added.module->save(out); });
+    std::vector<std::byte> plain, tables;
+    Writer state(plain, tables);
+    added.module->save(state);
+    write_part(data, [&](Writer& out) {
+      out.write(added.module->save_version());
+      out.write(plain);
+      out.write_bytes(tables);
+    });
   }
 }
 
@@ -125,9 +132,13 @@ std::string split_modules(const Hooks& hooks, std::span<const std::byte> bytes, 
 }
 
 // Returns the first module that refuses its part.
-const Module* restore_modules(const Hooks& hooks, const ModuleParts& parts) {
+const Module* restore_modules(const Hooks& hooks, const ModuleParts& parts, bool versioned = true) {
   for (std::size_t i = 0; i < hooks.modules.size(); ++i) {
-    Reader in(parts[i]);
+    Reader part(parts[i]);
+    u32 version = 1;
+    std::vector<std::byte> plain;
+    if (versioned && !(part.read(version) && part.read(plain))) return hooks.modules[i].module.get();
+    Reader in = versioned ? Reader(plain, part.rest(), version) : Reader(parts[i], {}, 1);
     if (!hooks.modules[i].module->restore(in)) return hooks.modules[i].module.get();
   }
   return nullptr;
@@ -148,7 +159,7 @@ std::string check_header(std::span<const std::byte> bytes) {
   Header header;
   Reader in(bytes);
   if (!in.read(header) || header.magic != Header().magic) return "it is not a saved Ledge world";
-  if (header.version != Header().version) {
+  if (header.version != 1 && header.version != Header().version) {
     return "the saved world has format version " + std::to_string(header.version) + ", and this Ledge reads version " +
            std::to_string(Header().version);
   }
@@ -204,7 +215,7 @@ Status World::load(std::span<const std::byte> bytes) {
 
   std::vector<std::byte> before;
   save_modules(hooks, before);
-  if (const Module* refused = restore_modules(hooks, parts)) {
+  if (const Module* refused = restore_modules(hooks, parts, bytes[4] != std::byte{1})) {
     split_modules(hooks, before, parts);
     restore_modules(hooks, parts);
     return {"the saved world is damaged: the module \"" + std::string(refused->name()) + "\" cannot read its part"};
