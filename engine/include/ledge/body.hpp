@@ -6,6 +6,7 @@
 #include <ledge/math.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace ledge {
@@ -51,6 +52,26 @@ struct BodyDef {
   std::uint64_t user_data = 0;  ///< Yours. It is saved with the world, so prefer an index to a pointer.
 };
 
+/// What the place where a dynamic body is does to it. Like gravity it lasts, acts in every substep, and lets the body
+/// sleep.
+struct Field {
+  std::optional<Vec2> gravity{};  ///< Replaces the world's. `gravity_scale` still applies.
+  Vec2 force{0, 0};               ///< On its centre of mass.
+  float torque = 0;
+  Vec2 flow{0, 0};         ///< The velocity that `drag` draws it towards.
+  float angular_flow = 0;  ///< The spin that `angular_drag` draws it towards, in radians per second.
+  float drag = 0;          ///< Per second. It is stable however large.
+  float angular_drag = 0;  ///< Per second.
+
+  friend bool operator==(const Field&, const Field&) = default;
+};
+
+/// One convex piece of a shape.
+struct ShapePiece {
+  ShapeId shape{};
+  Convex piece{};  ///< In the world.
+};
+
 /// A frame of reference that may be moving.
 struct Frame {
   Pose pose{};
@@ -75,6 +96,8 @@ class ConstBody {
   BodyType type() const;
   /// For an image, the body that it stands for. For any other body, itself.
   BodyId source() const;
+  /// Where this image stands.
+  ImageMap image_map() const;
 
   /// Its origin, in the world.
   Vec2 position() const;
@@ -104,8 +127,12 @@ class ConstBody {
   float linear_damping() const;
   /// Per second.
   float angular_damping() const;
-  /// The multiple of the world's gravity that acts on it.
+  /// The multiple of gravity that acts on it.
   float gravity_scale() const;
+  /// The gravity that acts on it, per second squared: its field's or else the world's, times `gravity_scale`.
+  Vec2 gravity() const;
+  /// Its field.
+  Field field() const;
   /// The motions that it is denied.
   Locks locks() const;
   /// Whether continuous collision covers other dynamic bodies.
@@ -121,6 +148,10 @@ class ConstBody {
 
   /// Replaces `out` with its shapes, oldest first.
   void shapes(std::vector<ShapeId>& out) const;
+  /// Replaces `out` with the pieces of its solid shapes, in the world.
+  void pieces(std::vector<ShapePiece>& out) const;
+  /// Replaces `out` with its images.
+  void images(std::vector<BodyId>& out) const;
   /// Replaces `out` with its joints.
   void joints(std::vector<JointId>& out) const;
   /// Replaces `out` with what it touched in the last step, asleep or not. This body is always side `a`.
@@ -154,6 +185,7 @@ class Body : public ConstBody {
   void move_towards(const Pose& target, float seconds) const;
 
   /// Pushes its centre of mass throughout the next step. Forces and impulses affect dynamic bodies only.
+  /// On an image they are mapped to its source.
   void apply_force(Vec2 force) const;
   /// Pushes it at a world point throughout the next step.
   void apply_force(Vec2 force, Vec2 point) const;
@@ -176,8 +208,11 @@ class Body : public ConstBody {
   void set_linear_damping(float damping) const;
   /// Per second.
   void set_angular_damping(float damping) const;
-  /// Sets the multiple of the world's gravity that acts on it.
+  /// Sets the multiple of gravity that acts on it.
   void set_gravity_scale(float scale) const;
+  /// Replaces its field. This wakes nothing, so it may be done before every step. An image starts with its source's
+  /// field, and is not moved by its own.
+  void set_field(const Field& field) const;
   /// Denies it motions, and stops those that it has.
   void set_locks(Locks locks) const;
   /// Extends continuous collision to other dynamic bodies, or stops doing so.
@@ -192,7 +227,7 @@ class Body : public ConstBody {
   void set_enabled(bool enabled) const;
   /// Stores a value of yours.
   void set_user_data(std::uint64_t user_data) const;
-  /// Moves this image. An image accepts no other change of pose, motion, mass, type or shapes.
+  /// Moves this image. An image accepts no other change of pose, velocity, mass, type or shapes.
   void set_image_map(const ImageMap& map) const;
 };
 

@@ -79,6 +79,7 @@ class World {
   /// What happened in the last step.
   Events events() const;
   /// Replaces `out` with the bodies that the last step simulated, or that have been woken since.
+  /// Images are left out.
   void moved_bodies(std::vector<BodyMove>& out) const;
 
   /// Replaces `out` with the pose of each of `bodies`. For many bodies it is quicker than their views.
@@ -139,6 +140,11 @@ class World {
   /// Replaces `out` with the shapes that have a piece whose bounds overlap a box. For exact overlap use
   /// `overlap_shape`.
   void overlap_box(const Aabb& box, std::vector<ShapeId>& out, const QueryFilter& filter = {}) const;
+  /// Replaces `out` with each piece whose bounds overlap a box. It costs no more on a large shape than on a small one.
+  void overlap_pieces(const Aabb& box, std::vector<ShapePiece>& out, const QueryFilter& filter = {}) const;
+  /// Replaces `out` with the awake dynamic bodies and images that are near a sensor which `module` has hooked, or at
+  /// their present velocity will be within `seconds`. Before the first step it lists sleepers too.
+  void near_sensors(const Module& module, float seconds, std::vector<BodyId>& out) const;
   /// Replaces `out` with the shapes that overlap a piece.
   void overlap_shape(const Convex& piece, std::vector<ShapeId>& out, const QueryFilter& filter = {}) const;
   /// The shape nearest to a piece, if any is within `max_distance`.

@@ -53,6 +53,7 @@ u32 add_body(Model& model, const BodyDef& def) {
     bodies.motion.push({});
     model.contacts.colors.push(0);
   }
+  if (!bodies.field.empty()) bodies.field.extend(bodies.motion.size(), {});
   BodyInfo& info = bodies.info[body];
   bodies.generations.begin_use(body, model.settings.id_seed);
   info = {.flags = static_cast<u16>(lock_flags(def.locks) | (info.flags & BodyInfo::reshaped)),
@@ -89,6 +90,7 @@ u32 add_image(Model& model, u32 source, const ImageMap& map) {
   info.next_image = std::exchange(bodies.info[source].next_image, body);
   info.image_index = bodies.images.push({body, map});
   info.set(BodyInfo::bullet, bodies.info[source].has(BodyInfo::bullet));
+  if (!bodies.field.empty()) bodies.field[body] = bodies.field[source];
   pose_image(bodies, bodies.images.back());
 
   u32 oldest = 0;
@@ -125,6 +127,7 @@ void remove_body(Model& model, const Hooks& hooks, u32 body) {
   bodies.awake_changed = bodies.awake_changed || info.is_awake();
   set_listed(bodies.info, bodies.awake, body, false);
   bodies.generations.end_use(body);
+  if (!bodies.field.empty()) bodies.field[body] = {};
   info = {.flags = static_cast<u16>(info.flags & BodyInfo::reshaped)};
   bodies.info.give_back(body);
 }

@@ -64,10 +64,13 @@ void wake(Model& model, u32 body) {
 
 void wake_touching(Model& model, u32 piece) {
   if (model.pieces.unpaired > 0 && model.settings.step_count > 0) wake_around(model, piece);
+  // A module that hooks a sensor acts on what is in it.
+  const bool acts = model.shape_of(piece).has(ShapeInfo::sensor) && model.shape_of(piece).hooks != 0;
   for (const u32 edge : model.contacts_of(piece)) {
     const Pair& pair = model.contacts.pair(edge / 2);
     const u32 other = pair.body(1 - edge % 2);
-    if (pair.has(Pair::points) && model.bodies.info[other].is_dynamic()) wake(model, other);
+    const bool affected = pair.has(Pair::points) || (acts && model.contacts.links[edge / 2].has(ContactLink::touching));
+    if (affected && model.bodies.info[other].is_dynamic()) wake(model, other);
   }
 }
 

@@ -48,6 +48,40 @@ struct alignas(32) Motion {
   }
 };
 
+// A `Field`, as 16-byte records for the kernels.
+struct alignas(16) FieldRecord {
+  struct Gravity {
+    Vec2 acceleration{0, 0};
+    float is_own = 0;  // 1 if it replaces the world's.
+    float unused = 0;
+  } gravity;
+  struct Load {
+    Vec2 force{0, 0};
+    float torque = 0;
+    float drag = 0;
+  } load;
+  struct Flow {
+    Vec2 velocity{0, 0};
+    float spin = 0;
+    float angular_drag = 0;
+  } flow;
+
+  static FieldRecord of(const Field& field) {
+    return {{field.gravity.value_or(Vec2{0, 0}), field.gravity ? 1.f : 0.f},
+            {field.force, field.torque, field.drag},
+            {field.flow, field.angular_flow, field.angular_drag}};
+  }
+  Field field() const {
+    return {.gravity = gravity.is_own != 0 ? std::optional(gravity.acceleration) : std::nullopt,
+            .force = load.force,
+            .torque = load.torque,
+            .flow = flow.velocity,
+            .angular_flow = flow.spin,
+            .drag = load.drag,
+            .angular_drag = flow.angular_drag};
+  }
+};
+
 struct BodyInfo {
   enum Flag : u16 {
 
@@ -92,6 +126,7 @@ struct Bodies {
   Table<BodyInfo> info{memory};
   Generations generations{memory};
   Array<Motion> motion{memory};
+  Array<FieldRecord> field{memory};  // As long as `motion`, or empty until some body needs one.
   Array<u32> awake{memory};
   Array<u32> reshaped{memory};     // Their size, and where their pieces are placed from, are out of date.
   Array<u32> fell_asleep{memory};  // In the last step.
@@ -101,11 +136,16 @@ struct Bodies {
   BodyId id_of(u32 body) const { return {body, generations[body]}; }
   // An image's source, or else the body itself.
   u32 owner(u32 body) const { return info[body].source != 0 ? info[body].source : body; }
+  // With its scale applied.
+  Vec2 gravity_on(u32 body, Vec2 world_gravity) const {
+    const bool is_own = !field.empty() && field[body].gravity.is_own != 0;
+    return motion[body].load.gravity_scale * (is_own ? field[body].gravity.acceleration : world_gravity);
+  }
   auto images_of(u32 source) const {
     return walk(info[source].next_image, [this](u32 image) { return info[image].next_image; });
   }
 
-  auto fields() { return std::tie(info, generations, motion, awake, reshaped, fell_asleep, images); }
+  auto fields() { return std::tie(info, generations, motion, awake, reshaped, fell_asleep, images, field); }
 };
 
 }  // namespace ledge

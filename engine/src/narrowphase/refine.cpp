@@ -108,7 +108,9 @@ class Refiner {
   Sweep predicted(u32 side) const {
     const Motion& body = motion(side);
     const float dt = model_.settings.time_step;
-    const Vec2 fall = body.inertia.inverse_mass > 0 ? body.load.gravity_scale * model_.settings.gravity : Vec2{0, 0};
+    const Vec2 fall = body.inertia.inverse_mass > 0
+                          ? model_.bodies.gravity_on(pair_.body(side), model_.settings.gravity)
+                          : Vec2{0, 0};
     return {model_.pieces.in_world(pair_.piece(side), body.place.position), body.place.position - origin_,
             dt * (body.speed.velocity + 0.5f * dt * fall), std::clamp(dt * body.speed.spin, -pi, pi)};
   }

@@ -45,6 +45,42 @@ void World::overlap_box(const Aabb& box, std::vector<ShapeId>& out, const QueryF
   collect_shapes(search, search.within_limits(box), out, [](u32 /*piece*/) { return true; });
 }
 
+void World::overlap_pieces(const Aabb& box, std::vector<ShapePiece>& out, const QueryFilter& filter) const {
+  const Search search(*state_, "World::overlap_pieces", filter);
+  out.clear();
+  if (!search.filter_is_sound() || !search.box(box)) return;
+  for_each_near(search, search.within_limits(box), [&](u32 piece) {
+    out.push_back({search.shape_at(piece), search.model.pieces.in_world(piece)});
+  });
+}
+
+void World::near_sensors(const Module& module, float seconds, std::vector<BodyId>& out) const {
+  const Call call(*state_, "World::near_sensors");
+  out.clear();
+  const auto entry = std::ranges::find(call.world.hooks.order, &module, &Hooks::Entry::module);
+  if (!call.need(entry != call.world.hooks.order.end(), "the module has not been added to this world") ||
+      !call.need(seconds >= 0 && seconds <= limits::time_step, "seconds is not from 0 to limits::time_step"))
+    return;
+  const Model& model = call.model;
+  const Bodies& bodies = model.bodies;
+  if (model.broadphase.tree(Layer::sensor).empty()) return;
+  const auto consider = [&](u32 body) {
+    if (!bodies.info[body].is_dynamic() || !bodies.info[body].has(BodyInfo::enabled)) return;
+    const Motion& motion = bodies.motion[body];
+    Aabb box{motion.place.position, motion.place.position};
+    model.for_each_piece(body, [&](u32 piece) { box = box.merged(model.pieces.bounds[piece]); });
+    bool found = false;
+    model.broadphase.query(layers::sensor, box.swept(seconds * motion.speed.velocity),
+                           [&](u32 piece) { found = found || (model.shape_of(piece).hooks >> entry->bit & 1) != 0; });
+    if (found) out.push_back(bodies.id_of(body));
+  };
+  if (model.settings.step_count > 0) {
+    for (const u32 body : bodies.awake) consider(body);
+  } else {
+    for (u32 body = 1; body < bodies.info.size(); ++body) consider(body);
+  }
+}
+
 void World::overlap_shape(const Convex& piece, std::vector<ShapeId>& out, const QueryFilter& filter) const {
   const Search search(*state_, "World::overlap_shape", filter);
   out.clear();

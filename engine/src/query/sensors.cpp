@@ -1,6 +1,7 @@
 #include "query/sensors.hpp"
 
 #include "continuous/last_step.hpp"
+#include "islands/waking.hpp"
 #include "model/pairing.hpp"
 #include "model/touches.hpp"
 
@@ -11,6 +12,13 @@ bool overlap_now(const Pieces& pieces, const Pair& pair) {
   if (!pieces.bounds[pair.piece_a].overlaps(pieces.bounds[pair.piece_b])) return false;
   const Vec2 origin = pieces.placed[pair.piece_b].head.center;
   return distance(pieces.in_world(pair.piece_a, origin), pieces.in_world(pair.piece_b, origin)).distance == 0;
+}
+
+// A module that hooks a sensor acts on what is in it, so that must not sleep through the sensor's coming or moving.
+bool disturbs(const Model& model, const Pair& pair, bool changed) {
+  const BodyInfo& visitor = model.bodies.info[pair.body_b];
+  return !visitor.is_awake() && visitor.is_dynamic() && model.shape_of(pair.piece_a).hooks != 0 &&
+         model.settings.step_count > 0 && (changed || model.bodies.info[pair.body_a].is_awake());
 }
 
 // Whether they went into each other and out again within the last step.
@@ -52,6 +60,8 @@ void update_sensors(Model& model) {
   // All the begins come first, so that going from one piece of a shape to the next raises nothing.
   Array<u32>& leaving = model.scratch;
   leaving.clear();
+  Array<u32>& disturbed = model.escaped;
+  disturbed.clear();
   for (u32 i = pairs.size(); i-- > 0;) {
     const Pair pair = pairs[i];
     const u32 contact = pair.tail.contact;
@@ -60,9 +70,11 @@ void update_sensors(Model& model) {
     const bool visited = before || now || crossed(model, pair);
     if (visited && !before) set_touching(model, contact, true);
     if (visited && !now) leaving.push(contact);
+    if (visited && disturbs(model, pair, before != now)) disturbed.push(pair.body_b);
     if (pair.has(Pair::dozing)) contacts.move_to(contact, Bucket::parked);
   }
   for (const u32 contact : leaving) set_touching(model, contact, false);
+  for (const u32 body : disturbed) wake(model, body);
 }
 
 }  // namespace ledge

@@ -12,6 +12,38 @@
 HWY_BEFORE_NAMESPACE();
 namespace ledge::HWY_NAMESPACE {
 
+namespace {
+
+// What one substep does to a free body: velocity = drag * velocity + push, and likewise for its spin.
+struct FreeStep {
+  Vectors push;
+  Lanes twist, drag, spin_drag;
+};
+
+HWY_INLINE FreeStep free_step(const Substep& step, const Quad& inertia, const Quad& force, Vectors gravity) {
+  const Mask dynamic = inertia.x > 0.f;
+  return {step.h * (inertia.x * front(force) + only_if(dynamic, force.w) * gravity), step.h * inertia.y * force.z,
+          1.f / (1.f + step.h * only_if(dynamic, inertia.z)), 1.f / (1.f + step.h * only_if(dynamic, inertia.w))};
+}
+
+// A field's drag is implicit, and comes after all else, so that the terminal velocity is exact.
+HWY_INLINE FreeStep free_step(const Substep& step, const Quad& inertia, const Quad& force,
+                              const Rows<const FieldRecord>& fields) {
+  const Quad gravity = gather(fields, &FieldRecord::gravity);
+  const Quad load = gather(fields, &FieldRecord::load);
+  const Quad flow = gather(fields, &FieldRecord::flow);
+  const FreeStep dry = free_step(step, inertia, {force.x + load.x, force.y + load.y, force.z + load.z, force.w},
+                                 select(gravity.z > 0.f, front(gravity), spread(step.gravity)));
+  const Lanes pull = step.h * only_if(inertia.x > 0.f, load.w);
+  const Lanes spin_pull = step.h * only_if(inertia.y > 0.f, flow.w);
+  const Lanes kept = 1.f / (1.f + pull);
+  const Lanes spin_kept = 1.f / (1.f + spin_pull);
+  return {kept * (dry.push + pull * front(flow)), spin_kept * (dry.twist + spin_pull * flow.z), kept * dry.drag,
+          spin_kept * dry.spin_drag};
+}
+
+}  // namespace
+
 void load_bodies(const Substep& step, const Motion* motion, std::span<const u32> bodies, const Slots& slots,
                  u32 first) {
   const float max_spin = pi / step.dt;
@@ -20,11 +52,9 @@ void load_bodies(const Substep& step, const Motion* motion, std::span<const u32>
     const Quad speed = gather(rows, &Motion::speed);
     const Quad inertia = gather(rows, &Motion::inertia);
     const Quad force = gather(rows, &Motion::load);
-    const Mask dynamic = inertia.x > 0.f;
-    const Vectors push = step.h * (inertia.x * front(force) + only_if(dynamic, force.w) * spread(step.gravity));
-    const Lanes twist = step.h * inertia.y * force.z;
-    const Lanes drag = 1.f / (1.f + step.h * only_if(dynamic, inertia.z));
-    const Lanes spin_drag = 1.f / (1.f + step.h * only_if(dynamic, inertia.w));
+    const auto [push, twist, drag, spin_drag] =
+        step.fields == nullptr ? free_step(step, inertia, force, spread(step.gravity))
+                               : free_step(step, inertia, force, dealt(rows_listed(step.fields, &bodies[at])));
     const Vectors velocity = drag * front(speed) + push;
     const Quad start{velocity.x, velocity.y, spin_drag * clamp(speed.z, -max_spin, max_spin) + twist, 0.f};
 

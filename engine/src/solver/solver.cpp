@@ -59,7 +59,8 @@ Solver::Solver(Memory* memory)
 
 void Solver::solve(Model& model, Crew& crew, std::span<const u32> suspects) {
   const u32 substeps = substep_count(model.settings);
-  const Substep step = substep_of(model.settings, substeps);
+  Substep step = substep_of(model.settings, substeps);
+  if (!model.bodies.field.empty()) step.fields = model.bodies.field.data();
   model.settings.substep = step.h;
   while (workspaces_.size() < crew.size()) workspaces_.push_back({memory_});
 

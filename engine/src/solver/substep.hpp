@@ -8,6 +8,8 @@
 
 namespace ledge {
 
+struct FieldRecord;
+
 // A constraint as a damped spring, after Erin Catto's "soft step":
 //     impulse = scale * (impulse - mass * (speed + rate * error)).
 template <class Number>
@@ -25,6 +27,7 @@ struct Substep {
   float bounce_speed;
   Tuning tuning;
   float contact_hertz, joint_hertz;
+  const FieldRecord* fields = nullptr;  // By body. Null if no body has one.
 };
 
 // A group's bodies, one record for each slot in each array.

@@ -1,6 +1,7 @@
 // The public calls that make and change bodies.
 #include "edit/bodies.hpp"
 #include "islands/waking.hpp"
+#include "model/images.hpp"
 #include "world/call.hpp"
 
 namespace ledge {
@@ -26,24 +27,45 @@ struct Change : Call {
     return allowed && need(info().type != BodyType::static_, "a static body cannot have a velocity");
   }
 
-  void push(Vec2 force, float torque) const {
-    if (!info().is_dynamic() || !info().has(BodyInfo::enabled) || (force == Vec2{0, 0} && torque == 0)) return;
-    wake(edited, body);
-    motion().load.force += force;
-    motion().load.torque += torque;
-  }
-  void kick(Vec2 impulse, float angular) const {
-    if (!info().is_dynamic()) return;
-    motion().speed.velocity += motion().inertia.inverse_mass * impulse;
-    motion().speed.spin += motion().inertia.inverse_inertia * angular;
-    set_in_motion(edited, body);
-  }
   void recast(BodyType type, u16 flag, bool on) const {
     recast_body(edited, world.hooks, body, type, on ? info().flags | flag : info().flags & ~flag);
   }
 
   Model& edited;
   u32 body;
+  bool allowed;
+};
+
+// A call that pushes one body, or through an image its source.
+struct Push : Call {
+  Push(const WorldState* state, BodyId id, std::string_view name)
+      : Call(*state, name), edited(writable(state).model), pushed(id.index), allowed(may_change(id)) {}
+
+  Vec2 arm_to(Vec2 point) const { return point - edited.bodies.motion[pushed].place.position; }
+  Vec2 at_source(Vec2 vector) const {
+    const BodyInfo& info = edited.bodies.info[pushed];
+    return info.source == 0 ? vector : Rotation::of(-turn_of(edited.bodies.images[info.image_index].map)) * vector;
+  }
+
+  void push(Vec2 force, float torque) const {
+    const u32 body = edited.bodies.owner(pushed);
+    const BodyInfo& info = edited.bodies.info[body];
+    if (!info.is_dynamic() || !info.has(BodyInfo::enabled) || (force == Vec2{0, 0} && torque == 0)) return;
+    wake(edited, body);
+    edited.bodies.motion[body].load.force += at_source(force);
+    edited.bodies.motion[body].load.torque += torque;
+  }
+  void kick(Vec2 impulse, float angular) const {
+    const u32 body = edited.bodies.owner(pushed);
+    if (!edited.bodies.info[body].is_dynamic()) return;
+    Motion& motion = edited.bodies.motion[body];
+    motion.speed.velocity += motion.inertia.inverse_mass * at_source(impulse);
+    motion.speed.spin += motion.inertia.inverse_inertia * angular;
+    set_in_motion(edited, body);
+  }
+
+  Model& edited;
+  u32 pushed;
   bool allowed;
 };
 
@@ -126,34 +148,34 @@ void Body::move_towards(const Pose& target, float seconds) const {
 }
 
 void Body::apply_force(Vec2 force) const {
-  const Change call(world_, id_, "Body::apply_force");
+  const Push call(world_, id_, "Body::apply_force");
   if (call.allowed && call.number(force, "force")) call.push(force, 0);
 }
 
 void Body::apply_force(Vec2 force, Vec2 point) const {
-  const Change call(world_, id_, "Body::apply_force");
+  const Push call(world_, id_, "Body::apply_force");
   if (!call.allowed || !call.number(force, "force") || !call.position(point, "point")) return;
-  call.push(force, cross(point - call.motion().place.position, force));
+  call.push(force, cross(call.arm_to(point), force));
 }
 
 void Body::apply_torque(float torque) const {
-  const Change call(world_, id_, "Body::apply_torque");
+  const Push call(world_, id_, "Body::apply_torque");
   if (call.allowed && call.number(torque, "torque")) call.push({0, 0}, torque);
 }
 
 void Body::apply_impulse(Vec2 impulse) const {
-  const Change call(world_, id_, "Body::apply_impulse");
+  const Push call(world_, id_, "Body::apply_impulse");
   if (call.allowed && call.number(impulse, "impulse")) call.kick(impulse, 0);
 }
 
 void Body::apply_impulse(Vec2 impulse, Vec2 point) const {
-  const Change call(world_, id_, "Body::apply_impulse");
+  const Push call(world_, id_, "Body::apply_impulse");
   if (!call.allowed || !call.number(impulse, "impulse") || !call.position(point, "point")) return;
-  call.kick(impulse, cross(point - call.motion().place.position, impulse));
+  call.kick(impulse, cross(call.arm_to(point), impulse));
 }
 
 void Body::apply_angular_impulse(float impulse) const {
-  const Change call(world_, id_, "Body::apply_angular_impulse");
+  const Push call(world_, id_, "Body::apply_angular_impulse");
   if (call.allowed && call.number(impulse, "impulse")) call.kick({0, 0}, impulse);
 }
 
@@ -206,6 +228,19 @@ void Body::set_gravity_scale(float scale) const {
   const Change call(world_, id_, "Body::set_gravity_scale");
   if (!call.allowed || !call.number(scale, "scale")) return;
   if (std::exchange(call.motion().load.gravity_scale, scale) != scale) ledge::wake(call.edited, call.body);
+}
+
+void Body::set_field(const Field& field) const {
+  const Call call(*world_, "Body::set_field");
+  const FieldRecord record = FieldRecord::of(field);
+  const bool sound = call.may_change(id_) && call.number(record.gravity.acceleration, "gravity") &&
+                     call.number(field.force, "force") && call.number(field.torque, "torque") &&
+                     call.number(field.flow, "flow") && call.number(field.angular_flow, "angular_flow") &&
+                     call.amount(field.drag, "drag") && call.amount(field.angular_drag, "angular_drag");
+  Bodies& bodies = writable(world_).model.bodies;
+  if (!sound || (bodies.field.empty() && field == Field{})) return;
+  bodies.field.extend(bodies.motion.size(), {});
+  bodies.field[id_.index] = record;
 }
 
 void Body::set_locks(Locks locks) const {

@@ -59,6 +59,7 @@ void World::moved_bodies(std::vector<BodyMove>& out) const {
   out.resize(std::size_t{bodies.awake.size()} + bodies.fell_asleep.size());
   auto next = out.begin();
   const auto add = [&](u32 body, bool asleep) {
+    if (bodies.info[body].source != 0) return;
     next->body = bodies.id_of(body);
     next->user_data = bodies.info[body].user_data;
     read_pose(bodies.motion[body], next->pose);
@@ -83,6 +84,13 @@ BodyType ConstBody::type() const { return info_of(world_, id_, "Body::type").typ
 BodyId ConstBody::source() const {
   const Bodies& bodies = world_->model.bodies;
   return Call(*world_, "Body::source").has(id_) ? bodies.id_of(bodies.owner(id_.index)) : BodyId{};
+}
+
+ImageMap ConstBody::image_map() const {
+  const Call call(*world_, "Body::image_map");
+  const Bodies& bodies = call.model.bodies;
+  if (!call.has(id_) || !call.need(bodies.info[id_.index].source != 0, "the body is not an image")) return {};
+  return bodies.images[bodies.info[id_.index].image_index].map;
 }
 
 Vec2 ConstBody::position() const { return motion_of(world_, id_, "Body::position").origin(); }
@@ -132,6 +140,16 @@ float ConstBody::angular_damping() const {
 }
 float ConstBody::gravity_scale() const { return motion_of(world_, id_, "Body::gravity_scale").load.gravity_scale; }
 
+Vec2 ConstBody::gravity() const {
+  if (!Call(*world_, "Body::gravity").has(id_)) return {0, 0};
+  return world_->model.bodies.gravity_on(id_.index, world_->model.settings.gravity);
+}
+
+Field ConstBody::field() const {
+  const Array<FieldRecord>& field = world_->model.bodies.field;
+  return Call(*world_, "Body::field").has(id_) && !field.empty() ? field[id_.index].field() : Field{};
+}
+
 Locks ConstBody::locks() const {
   if (!Call(*world_, "Body::locks").has(id_)) return {};
   const BodyInfo& info = world_->model.bodies.info[world_->model.bodies.owner(id_.index)];
@@ -149,6 +167,23 @@ void ConstBody::shapes(std::vector<ShapeId>& out) const {
   if (!Call(*world_, "Body::shapes").has(id_)) return;
   for (const u32 shape : world_->model.shapes_of(id_.index)) out.push_back(world_->model.shape_id(shape));
   std::ranges::reverse(out);
+}
+
+void ConstBody::pieces(std::vector<ShapePiece>& out) const {
+  out.clear();
+  if (!Call(*world_, "Body::pieces").has(id_)) return;
+  const Model& model = world_->model;
+  for (const u32 shape : model.shapes_of(id_.index)) {
+    if (model.shapes[shape].has(ShapeInfo::sensor)) continue;
+    for (const u32 piece : model.pieces_of(shape)) out.push_back({model.shape_id(shape), model.pieces.in_world(piece)});
+  }
+}
+
+void ConstBody::images(std::vector<BodyId>& out) const {
+  out.clear();
+  const Bodies& bodies = world_->model.bodies;
+  if (!Call(*world_, "Body::images").has(id_) || bodies.info[id_.index].source != 0) return;
+  for (const u32 image : bodies.images_of(id_.index)) out.push_back(bodies.id_of(image));
 }
 
 void ConstBody::joints(std::vector<JointId>& out) const {
