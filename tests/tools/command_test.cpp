@@ -62,7 +62,13 @@ void collect_keys(const json& value, bool is_schema, std::set<std::string>& keys
     for (const auto& member : (is_schema ? value["properties"] : value).items()) keys.insert(member.key());
   }
   if (!value.is_structured()) return;
-  for (const json& inner : value) collect_keys(inner, is_schema, keys);
+  for (const auto& [key, inner] : value.items()) {
+    if (is_schema || key != "kinds") {
+      collect_keys(inner, is_schema, keys);
+    } else {
+      for (const json& kind : inner) collect_keys(kind, is_schema, keys);
+    }
+  }
 }
 
 TEST_CASE_METHOD(Shell, "--json reports the final state") {

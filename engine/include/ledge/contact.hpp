@@ -18,6 +18,8 @@ struct Touch {
   BodyId body_b{};
   Manifold manifold{};  ///< As found at the start of that step. The normal points from a to b.
   float impulse = 0;    ///< Along the normal, over that step, in mass times length per second.
+  Cell cell_a{};        ///< If `shape_a` is a kind of tile, the cell that is touched.
+  Cell cell_b{};        ///< Likewise.
 };
 
 /// A contact that is about to be solved, given to `pre_solve`. It may be speculative: the shapes may be apart,
@@ -38,6 +40,10 @@ class Contact {
   Convex piece_a() const;
   /// The piece of `shape_b` that is in this contact, in the world.
   Convex piece_b() const;
+  /// If `shape_a` is a kind of tile, the cell nearest to the middle of the contact.
+  Cell cell_a() const;
+  /// Likewise.
+  Cell cell_b() const;
 
   /// From a to b, in the world.
   Vec2 normal() const;

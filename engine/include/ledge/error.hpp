@@ -36,19 +36,20 @@ struct [[nodiscard]] Status {
 
 /// Lengths and speeds are in metres, and scale with `WorldDef::units_per_meter`.
 namespace limits {
-inline constexpr std::uint32_t bodies = 4'000'000;  ///< Per world.
-inline constexpr std::uint32_t pieces = 8'000'000;  ///< Convex pieces of all shapes, per world.
-inline constexpr std::uint32_t joints = 4'000'000;  ///< Per world.
-inline constexpr std::uint32_t modules = 15;        ///< Per world.
-inline constexpr std::uint32_t threads = 64;        ///< Per world.
-inline constexpr std::uint32_t points = 1'000'000;  ///< Per chain or outline.
-inline constexpr std::uint32_t tiles = 64'000'000;  ///< Cells per tile map.
-inline constexpr float coordinate = 1e6f;           ///< Of any position, and the largest size.
-inline constexpr float size = 1e-3f;                ///< The smallest radius, side or length.
-inline constexpr float speed = 2e4f;                ///< Metres per second. The step clamps to it.
-inline constexpr float spin = 1e6f;                 ///< Radians per second.
-inline constexpr float time_step = 1;               ///< Seconds.
-inline constexpr float magnitude = 1e18f;           ///< Of any other number: a mass, force, density...
+inline constexpr std::uint32_t bodies = 4'000'000;   ///< Per world.
+inline constexpr std::uint32_t pieces = 8'000'000;   ///< Convex pieces of all shapes, per world.
+inline constexpr std::uint32_t joints = 4'000'000;   ///< Per world.
+inline constexpr std::uint32_t modules = 15;         ///< Per world.
+inline constexpr std::uint32_t threads = 64;         ///< Per world.
+inline constexpr std::uint32_t points = 1'000'000;   ///< Per chain or outline.
+inline constexpr std::uint32_t tiles = 64'000'000;   ///< Cells per tile map.
+inline constexpr std::uint32_t tile_kinds = 65'535;  ///< Per tile map.
+inline constexpr float coordinate = 1e6f;            ///< Of any position, and the largest size.
+inline constexpr float size = 1e-3f;                 ///< The smallest radius, side or length.
+inline constexpr float speed = 2e4f;                 ///< Metres per second. The step clamps to it.
+inline constexpr float spin = 1e6f;                  ///< Radians per second.
+inline constexpr float time_step = 1;                ///< Seconds.
+inline constexpr float magnitude = 1e18f;            ///< Of any other number: a mass, force, density...
 }  // namespace limits
 
 }  // namespace ledge

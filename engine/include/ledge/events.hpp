@@ -16,8 +16,12 @@ struct Party {
   BodyId body{};
   std::uint64_t shape_data = 0;  ///< The shape's user data.
   std::uint64_t body_data = 0;   ///< The body's user data.
+  Cell cell{};                   ///< If the shape is a kind of tile, the cell in which it happened.
 
-  friend bool operator==(const Party&, const Party&) = default;
+  /// Whether they are the same party. A touch may end in another cell than it began in, so `cell` is left out.
+  friend bool operator==(const Party& a, const Party& b) {
+    return a.shape == b.shape && a.body == b.body && a.shape_data == b.shape_data && a.body_data == b.body_data;
+  }
 };
 
 /// Two shapes began to touch. However many pieces they have, there is one begin, and later exactly one end.
@@ -52,7 +56,7 @@ struct ContactImpulse {
   float friction_impulse = 0;  ///< On b, along `(normal.y, -normal.x)`.
 };
 
-/// A solid shape began or stopped overlapping a sensor. One that crosses within a step does both in that step.
+/// A shape began or stopped overlapping a sensor. One that crosses within a step does both in that step.
 struct SensorEvent {
   Party sensor{};
   Party visitor{};

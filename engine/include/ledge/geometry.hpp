@@ -44,6 +44,8 @@ struct Box {
 struct Polygon {
   std::vector<Vec2> points{};
   float radius = 0;  ///< Rounding, added outside.
+  /// Outlines to leave empty, in either winding. They lie inside `points`, and touch neither it nor each other.
+  std::vector<std::vector<Vec2>> holes{};
 };
 
 /// Joined segments without mass, solid from both sides.
@@ -52,7 +54,7 @@ struct Chain {
   bool loop = false;  ///< Joins the last point to the first.
 };
 
-/// A grid of square tiles, which `Shape::set_tile` edits.
+/// The short way to a tile map of one kind, in square cells. `World::create_tile_map` makes any other.
 struct Tiles {
   /// '#' is solid and anything else is empty. The last row spans y = 0 to `size`, with earlier rows towards +y.
   /// Short rows are padded with empty tiles.

@@ -20,9 +20,20 @@ struct Id {
   friend auto operator<=>(const Id&, const Id&) = default;
 };
 
-using BodyId = Id<struct BodyTag>;    ///< Names a body.
-using ShapeId = Id<struct ShapeTag>;  ///< Names a shape.
-using JointId = Id<struct JointTag>;  ///< Names a joint.
+using BodyId = Id<struct BodyTag>;        ///< Names a body.
+using ShapeId = Id<struct ShapeTag>;      ///< Names a shape.
+using JointId = Id<struct JointTag>;      ///< Names a joint.
+using TileMapId = Id<struct TileMapTag>;  ///< Names a tile map.
+
+/// Names a cell of a tile map. Row 0 is the top one. A default cell names none.
+struct Cell {
+  int column = -1;
+  int row = -1;
+
+  /// False for the default cell.
+  explicit operator bool() const { return column >= 0; }
+  friend bool operator==(const Cell&, const Cell&) = default;
+};
 
 }  // namespace ledge
 

@@ -44,6 +44,7 @@ struct Hit {
   /// The ray began inside the shape, or the piece began more than twice `World::slop` deep in it.
   /// A piece that merely rests on a shape hits it only by moving into it.
   bool started_inside = false;
+  Cell cell{};  ///< If the shape is a kind of tile, the cell that was hit.
 };
 
 /// A piece of a shape near the piece that was asked about.
@@ -51,6 +52,7 @@ struct Proximity {
   ShapeId shape{};
   BodyId body{};
   Manifold manifold{};  ///< From the piece that was asked about to this one.
+  Cell cell{};          ///< If the shape is a kind of tile, the cell nearest to the middle of the manifold.
 };
 
 /// The shape nearest to a piece.
@@ -58,6 +60,7 @@ struct Nearest {
   ShapeId shape{};
   BodyId body{};
   Distance distance{};  ///< `point_b` is on this shape.
+  Cell cell{};          ///< If the shape is a kind of tile, the cell of that point.
 };
 
 }  // namespace ledge

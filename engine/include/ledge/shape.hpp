@@ -56,6 +56,7 @@ struct ShapeDef {
   bool pre_solve = false;  ///< Sends its contacts and hits to the `on_pre_solve` and `on_accept_hit` lambdas.
   Reports reports{};
   std::uint64_t user_data = 0;  ///< Yours. It is saved with the world, so prefer an index to a pointer.
+  bool sees_sensors = false;    ///< As a sensor, it reports other sensors too, as a hit box should.
 };
 
 /// Reads one shape. A view is two words, owns nothing, and checks its id on every call.
@@ -79,6 +80,8 @@ class ConstShape {
   Filter filter() const;
   /// Whether it only reports overlaps.
   bool is_sensor() const;
+  /// Whether, as a sensor, it reports other sensors too.
+  bool sees_sensors() const;
   /// Which events its contacts raise.
   Reports reports() const;
   /// The value given to it.
@@ -91,7 +94,11 @@ class ConstShape {
   void local_pieces(std::vector<Convex>& out) const;
   /// Replaces `out` with the shapes that this sensor overlapped at the end of the last step.
   void overlaps(std::vector<ShapeId>& out) const;
-  /// Whether a tile of this tile map is solid. `row` counts as in `Tiles::rows`.
+  /// The tile map that it is a kind of, or null.
+  TileMapId tile_map() const;
+  /// Its number among that map's kinds, or 0.
+  int tile_kind() const;
+  /// Whether a cell of its tile map holds this kind.
   bool tile(int column, int row) const;
 
  protected:
@@ -104,6 +111,9 @@ class Shape : public ConstShape {
  public:
   Shape(WorldState& world, ShapeId id) : ConstShape(world, id) {}
 
+  /// Gives it other geometry, and recomputes the body's mass. It keeps its id, its settings and the touches that go on.
+  /// Not for tiles: see `TileMap`.
+  void set_geometry(const Geometry& geometry) const;
   /// Sets its mass per area, and recomputes the body's mass.
   void set_density(float density) const;
   /// Sets its friction, restitution, surface speed and rolling resistance.
@@ -112,6 +122,8 @@ class Shape : public ConstShape {
   void set_filter(const Filter& filter) const;
   /// Makes it a sensor, or solid.
   void set_sensor(bool sensor) const;
+  /// Sets whether, as a sensor, it reports other sensors too.
+  void set_sees_sensors(bool sees) const;
   /// Sets which events its contacts raise. A touch that was reported as begun is always reported as ended.
   void set_reports(Reports reports) const;
   /// Stores a value of yours.
@@ -120,7 +132,7 @@ class Shape : public ConstShape {
   void set_pre_solve(bool enabled) const;
   /// Sends its contacts and hits to `module`, or stops doing so. Other modules are not affected. It wakes nothing.
   void set_hooked(const Module& module, bool hooked) const;
-  /// Fills or clears a tile of this tile map. `row` counts as in `Tiles::rows`.
+  /// Puts this kind in a cell of its tile map, or takes it out.
   void set_tile(int column, int row, bool solid) const;
 };
 

@@ -12,6 +12,7 @@
 #include <ledge/shape.hpp>
 #include <ledge/snapshot.hpp>
 #include <ledge/stats.hpp>
+#include <ledge/tile_map.hpp>
 
 #include <concepts>
 #include <functional>
@@ -89,6 +90,8 @@ class World {
   BodyId create_body(const BodyDef& def = {});
   /// Adds a shape to a body, and updates the body's mass.
   ShapeId create_shape(BodyId body, const Geometry& geometry, const ShapeDef& def = {});
+  /// Adds a tile map to a body, with a shape for each of its kinds, and updates the body's mass.
+  TileMapId create_tile_map(BodyId body, const TileMapDef& def);
   /// Joins two bodies. A null id stands for the world.
   JointId create_joint(BodyId a, BodyId b, const JointGeometry& geometry, const JointDef& def = {});
   /// Couples two joints.
@@ -102,6 +105,8 @@ class World {
   void destroy(BodyId body);
   /// Removes a shape, and updates its body's mass.
   void destroy(ShapeId shape);
+  /// Removes a tile map and the shapes of its kinds. Removing the last of those does the same.
+  void destroy(TileMapId map);
   /// Removes a joint.
   void destroy(JointId joint);
 
@@ -109,6 +114,7 @@ class World {
   bool contains(BodyId body) const;
   bool contains(ShapeId shape) const;
   bool contains(JointId joint) const;
+  bool contains(TileMapId map) const;
 
   /// A view of a body.
   Body body(BodyId id) { return {*state_, id}; }
@@ -116,12 +122,17 @@ class World {
   /// A view of a shape.
   Shape shape(ShapeId id) { return {*state_, id}; }
   ConstShape shape(ShapeId id) const { return {*state_, id}; }
+  /// A view of a tile map.
+  TileMap tile_map(TileMapId id) { return {*state_, id}; }
+  ConstTileMap tile_map(TileMapId id) const { return {*state_, id}; }
   /// A view of a joint.
   Joint joint(JointId id) { return {*state_, id}; }
   ConstJoint joint(JointId id) const { return {*state_, id}; }
 
   /// Replaces `out` with every body, images included, by index.
   void bodies(std::vector<BodyId>& out) const;
+  /// Replaces `out` with every tile map, by index.
+  void tile_maps(std::vector<TileMapId>& out) const;
   /// Replaces `out` with every joint, by index.
   void joints(std::vector<JointId>& out) const;
 

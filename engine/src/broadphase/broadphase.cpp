@@ -69,7 +69,8 @@ void Broadphase::find_new_pairs(Crew& crew, Callback<void(const Findings<PiecePa
   for (u32 layer = 0; layer < layer_count; ++layer) {
     Tree& each = trees[layer];
     if (each.moved.empty()) continue;
-    const u32 partners = occupied(layers::partners[layer]);
+    const bool sees_own = static_cast<Layer>(layer) == Layer::sensor && sensor_seers > 0;
+    const u32 partners = occupied(layers::partners[layer] | (sees_own ? layers::sensor : 0));
     std::atomic<u32> tests = 0;
     pairs_.collect(crew, each.moved.size(), leaves_per_block, [&](Block block, Array<PiecePair>& out) {
       const auto leaves = each.moved.span().subspan(block.begin, block.end - block.begin);

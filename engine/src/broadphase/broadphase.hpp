@@ -72,10 +72,11 @@ class Broadphase {
   // that still matters. A negative one ends the cast.
   void cast(u32 wanted, const Probe& probe, Callback<float(u32 piece)> visit) const;
 
-  auto fields() { return std::tie(trees, proxies); }
+  auto fields() { return std::tie(trees, proxies, sensor_seers); }
 
   std::array<Tree, layer_count> trees;
   Array<Proxy> proxies;  // By piece.
+  u32 sensor_seers = 0;  // Shapes with `sees_sensors`. Without any, sensors make no pairs with each other.
 
  private:
   void rebuild(Layer layer);

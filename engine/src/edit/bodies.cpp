@@ -99,7 +99,7 @@ u32 add_image(Model& model, u32 source, const ImageMap& map) {
     ShapeInfo settings = model.shapes[shape];
     settings.source = shape;
     const u32 copy = add_shape(model, body, settings);
-    for (const u32 piece : model.pieces_of(shape)) add_piece(model, copy, model.pieces.in_body(piece));
+    copy_pieces(model, copy);
     settle_new_shape(model, copy);
   }
   return body;

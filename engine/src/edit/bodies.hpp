@@ -14,8 +14,12 @@ void remove_images(Model& model, const Hooks& hooks, u32 source);
 
 // Takes a new shape into its body's mass and size, in time that does not depend on the body's other shapes.
 void measure_new_shape(Model& model, u32 shape);
-// After a shape has gone. The body's size stays too large until the next step.
-void measure_without_shape(Model& model, u32 body);
+// What some pieces of one body add to its mass.
+Mass mass_of_pieces(const Model& model, std::span<const u32> pieces);
+// After pieces have gone, come or changed: updates the body's mass, in time that does not depend on its other pieces.
+// `gone` is the mass that went, and `come` lists the new and changed ones. Its size may be too large until the next
+// step.
+void measure_change(Model& model, u32 body, const Mass& gone, std::span<const u32> come);
 // Works out a body's mass and size from all its shapes.
 void measure_body(Model& model, u32 body);
 // Puts `BodyInfo::mass`, the type and the locks into effect.

@@ -5,6 +5,8 @@
 namespace ledge {
 namespace {
 
+constexpr float most_mass = 1e30f;  // And inertia: sums of them stay finite.
+
 // Keeps inverse masses where the solver's products of them stay finite.
 float inverse_of(float mass) { return 1 / std::clamp(mass, 1e-12f, 1e24f); }
 
@@ -29,8 +31,8 @@ void take_in_mass(Model& model, u32 shape) {
   for (const u32 piece : model.pieces_of(shape)) {
     body.mass = combined(body.mass, mass_of(model.pieces.in_body(piece), info.density));
   }
-  body.mass.mass = std::min(body.mass.mass, 1e30f);
-  body.mass.inertia = body.mass.inertia <= 1e30f ? body.mass.inertia : 1e30f;
+  body.mass.mass = std::min(body.mass.mass, most_mass);
+  body.mass.inertia = body.mass.inertia <= most_mass ? body.mass.inertia : most_mass;
 }
 
 // Its pieces are still right for queries. Placing and sizing them again at each change would take quadratic time.
@@ -39,13 +41,13 @@ void mark_reshaped(Bodies& bodies, u32 body) {
   bodies.info[body].set(BodyInfo::reshaped, true);
 }
 
-void measure_mass(Model& model, u32 body) {
+void sum_mass(Model& model, u32 body) {
   BodyInfo& info = model.bodies.info[body];
+  info.set(BodyInfo::mass_by_parts, false);
   if (!info.has(BodyInfo::custom_mass)) info.mass = {.mass = 0};
   if (info.type != BodyType::static_) {
     for (const u32 shape : model.shapes_of(body)) take_in_mass(model, shape);
   }
-  apply_mass(model, body);
 }
 
 }  // namespace
@@ -72,6 +74,10 @@ void apply_mass(Model& model, u32 body) {
 
 void settle_reshaped(Model& model) {
   for (const u32 body : model.bodies.reshaped) {
+    if (model.bodies.info[body].has(BodyInfo::mass_by_parts)) {
+      sum_mass(model, body);
+      apply_mass(model, body);
+    }
     model.bodies.info[body].set(BodyInfo::reshaped, false);
     measure_size(model, body);
     place_body(model, body);
@@ -88,14 +94,41 @@ void measure_new_shape(Model& model, u32 shape) {
   for (const u32 piece : model.pieces_of(shape)) take_in_size(model, piece, std::exchange(first, false));
 }
 
-void measure_without_shape(Model& model, u32 body) {
-  if (model.bodies.info[body].type == BodyType::static_) return;
-  measure_mass(model, body);
+Mass mass_of_pieces(const Model& model, std::span<const u32> pieces) {
+  Mass mass{.mass = 0};
+  for (const u32 piece : pieces) {
+    const ShapeInfo& shape = model.shape_of(piece);
+    if (model.bodies.info[shape.body].type == BodyType::static_) break;
+    if (!shape.has(ShapeInfo::sensor)) mass = combined(mass, mass_of(model.pieces.in_body(piece), shape.density));
+  }
+  return mass;
+}
+
+void measure_change(Model& model, u32 body, const Mass& gone, std::span<const u32> come) {
+  BodyInfo& info = model.bodies.info[body];
+  if (info.type == BodyType::static_) return;
+  if (!info.has(BodyInfo::custom_mass)) {
+    const Mass before = info.mass;
+    info.mass = combined(combined(before, mass_of_pieces(model, come)), {-gone.mass, gone.center, -gone.inertia});
+    // Subtraction leaves the rounding errors of the larger number, so start afresh on the way past each power of two.
+    const auto is_precise = [](float now, float was) {
+      return now > 0 && now < most_mass && was < most_mass && std::ilogb(now) >= std::ilogb(was);
+    };
+    const bool weightless = before.mass == 0 && info.mass.mass == 0;
+    if (!weightless && !(is_precise(info.mass.mass, before.mass) && is_precise(info.mass.inertia, before.inertia))) {
+      sum_mass(model, body);
+    } else {
+      info.set(BodyInfo::mass_by_parts, true);
+    }
+    apply_mass(model, body);
+  }
+  for (const u32 piece : come) take_in_size(model, piece, false);
   mark_reshaped(model.bodies, body);
 }
 
 void measure_body(Model& model, u32 body) {
-  measure_mass(model, body);
+  sum_mass(model, body);
+  apply_mass(model, body);
   if (model.bodies.info[body].type != BodyType::static_) measure_size(model, body);
 }
 

@@ -1,7 +1,7 @@
 #include "edit/shapes.hpp"
 
 #include "edit/bodies.hpp"
-#include "geometry/cutting.hpp"
+#include "edit/tiles.hpp"
 #include "islands/waking.hpp"
 #include "model/pairing.hpp"
 #include "model/placing.hpp"
@@ -9,13 +9,6 @@
 
 namespace ledge {
 namespace {
-
-Layer layer_of(const BodyInfo& body, const ShapeInfo& shape) {
-  if (!body.has(BodyInfo::enabled)) return Layer::disabled;
-  if (shape.has(ShapeInfo::sensor)) return Layer::sensor;
-  if (body.is_dynamic()) return body.has(BodyInfo::bullet) ? Layer::bullet : Layer::dynamic;
-  return body.type == BodyType::kinematic ? Layer::kinematic : Layer::static_;
-}
 
 float margin_of(const Model& model, const BodyInfo& body, const Convex& piece) {
   if (body.type == BodyType::static_) return 0;
@@ -39,15 +32,64 @@ void enter_broadphase(Model& model, u32 piece, Layer layer) {
   model.pieces.placed[piece].box = no_box;
 }
 
-// The columns that a run of tiles covers.
-std::pair<int, int> columns_of(const Model& model, u32 piece) {
-  const Corners& bottom = model.pieces.local[piece].corners01;
-  const float size = model.shape_of(piece).tile_size;
-  return {static_cast<int>(std::lround(bottom.first.x / size)),
-          static_cast<int>(std::lround(bottom.second.x / size)) - 1};
+void write_corners(Model& model, u32 piece, const Convex& convex) {
+  Pieces& pieces = model.pieces;
+  const u32 body = pieces.info[piece].body;
+  const auto corner = [&](int i) { return corner_of(convex, i < convex.count ? i : 0); };
+  pieces.local[piece] = {
+      {convex.radius, margin_of(model, model.bodies.info[body], convex), static_cast<float>(convex.count), body},
+      {corner(0), corner(1)},
+      {corner(2), corner(3)}};
+  if (convex.count > 4 || !pieces.more_local.empty()) {
+    pieces.more_local.extend(pieces.local.size(), {});
+    pieces.more_placed.extend(pieces.local.size(), {});
+    pieces.more_local[piece] = {{corner(4), corner(5)}, {corner(6), corner(7)}};
+  }
+}
+
+// Lets the touches of a piece that is about to go pass to those of `added`, which is sorted, that lie near it.
+void hand_over(Model& model, u32 piece, std::span<const u32> added) {
+  std::vector<u32> heirs;
+  const u32 layer = layers::of(model.broadphase.proxy(piece).layer());
+  for (const u32 edge : model.contacts_of(piece)) {
+    if (!model.contacts.links[edge / 2].has(ContactLink::touching)) continue;
+    const Aabb near = model.pieces.bounds[model.contacts.pair(edge / 2).piece(1 - edge % 2)];
+    model.broadphase.query(layer, near.grown(model.tuning().slop), [&](u32 heir) {
+      if (model.pieces.info[heir].shape == model.pieces.info[piece].shape && std::ranges::binary_search(added, heir) &&
+          !are_separate_cells(model, piece, heir)) {
+        heirs.push_back(heir);
+      }
+    });
+  }
+  std::ranges::sort(heirs);
+  heirs.erase(std::unique(heirs.begin(), heirs.end()), heirs.end());
+  for (const u32 heir : heirs) hand_over_touches(model, piece, heir);
+}
+
+// After a body's pieces have come or changed, and have been settled.
+void finish_change(Model& model, u32 body, const Mass& gone, std::span<const u32> come) {
+  measure_change(model, body, gone, come);
+  if (model.bodies.info[body].type == BodyType::static_) return;
+  if (model.bodies.info[body].born != model.settings.step_count) wake(model, body);
+  if (model.bodies.info[body].is_awake()) set_in_motion(model, body);
 }
 
 }  // namespace
+
+Layer layer_of(const BodyInfo& body, bool sensor) {
+  if (!body.has(BodyInfo::enabled)) return Layer::disabled;
+  if (sensor) return Layer::sensor;
+  if (body.is_dynamic()) return body.has(BodyInfo::bullet) ? Layer::bullet : Layer::dynamic;
+  return body.type == BodyType::kinematic ? Layer::kinematic : Layer::static_;
+}
+
+std::vector<u32> piece_list(const Model& model, u32 shape) {
+  std::vector<u32> list;
+  list.reserve(model.shapes[shape].piece_count);
+  for (const u32 piece : model.pieces_of(shape)) list.push_back(piece);
+  std::ranges::reverse(list);
+  return list;
+}
 
 u32 add_shape(Model& model, u32 body, const ShapeInfo& settings) {
   const u32 shape = model.shapes.take();
@@ -57,7 +99,7 @@ u32 add_shape(Model& model, u32 body, const ShapeInfo& settings) {
 
   info.body = body;
   info.first_piece = info.piece_count = 0;
-
+  if (info.has(ShapeInfo::sees_sensors)) ++model.broadphase.sensor_seers;
   link_first(model.shapes, model.bodies.info[body].first_shape, shape);
   return shape;
 }
@@ -81,20 +123,33 @@ u32 add_piece(Model& model, u32 shape, const Convex& convex) {
     pieces.info[piece].flags |= PieceInfo::unpaired;
     ++pieces.unpaired;
   }
-  const auto corner = [&](int i) { return corner_of(convex, i < convex.count ? i : 0); };
-  pieces.local[piece] = {{convex.radius, margin_of(model, body, convex), static_cast<float>(convex.count), owner.body},
-                         {corner(0), corner(1)},
-                         {corner(2), corner(3)}};
-  if (convex.count > 4 || !pieces.more_local.empty()) {
-    pieces.more_local.extend(pieces.local.size(), {});
-    pieces.more_placed.extend(pieces.local.size(), {});
-    pieces.more_local[piece] = {{corner(4), corner(5)}, {corner(6), corner(7)}};
-  }
+  write_corners(model, piece, convex);
   link_first(pieces.info, owner.first_piece, piece);
   ++owner.piece_count;
   set_listed(pieces.info, pieces.awake, piece, body.is_awake());
-  enter_broadphase(model, piece, layer_of(body, owner));
+  enter_broadphase(model, piece, layer_of(body, owner.has(ShapeInfo::sensor)));
   return piece;
+}
+
+u32 reserve_pieces(Model& model, u32 count) {
+  Pieces& pieces = model.pieces;
+  const u32 rows = std::max(pieces.info.size(), pieces.info.live() + 1 + count);
+  pieces.info.rows.reserve(rows);
+  pieces.local.reserve(rows);
+  pieces.placed.reserve(rows);
+  pieces.bounds.reserve(rows);
+  model.broadphase.proxies.reserve(rows);
+  return rows;
+}
+
+void copy_pieces(Model& model, u32 copy) {
+  Array<TileRun>& runs = model.tiles.runs;
+  for (const u32 original : model.pieces_of(model.shapes[copy].source)) {
+    const u32 piece = add_piece(model, copy, model.pieces.in_body(original));
+    if (model.shapes[copy].tile_kind == 0) continue;
+    runs.extend(piece + 1, {});
+    runs[piece] = runs[original];
+  }
 }
 
 void settle_new_pieces(Model& model, std::span<const u32> pieces) {
@@ -136,6 +191,8 @@ void remove_shape(Model& model, u32 shape) {
   for (const u32 piece : model.pieces_of(shape)) remove_piece(model, piece);
   ShapeInfo& info = model.shapes[shape];
   unlink(model.shapes, model.bodies.info[info.body].first_shape, shape);
+  if (info.has(ShapeInfo::sees_sensors)) --model.broadphase.sensor_seers;
+  if (info.tile_kind != 0 && info.source == 0) remove_tile_kind(model, info.tile_kind);
   info = {};
   model.shape_generations.end_use(shape);
   model.shapes.give_back(shape);
@@ -143,7 +200,7 @@ void remove_shape(Model& model, u32 shape) {
 
 void recast_piece(Model& model, u32 piece) {
   const BodyInfo& body = model.bodies.info[model.pieces.info[piece].body];
-  const Layer layer = layer_of(body, model.shape_of(piece));
+  const Layer layer = layer_of(body, model.shape_of(piece).has(ShapeInfo::sensor));
   wake_touching(model, piece);
   forget_exposures_around(model, piece);
   if (layer != model.broadphase.proxy(piece).layer()) {
@@ -158,47 +215,41 @@ void recast_piece(Model& model, u32 piece) {
   if (layer == Layer::static_ && model.settings.step_count > 0) wake_around(model, piece);
 }
 
-u32 find_tile_run(const Model& model, u32 shape, int column, int level) {
-  const ShapeInfo& info = model.shapes[shape];
-  const Vec2 middle = info.tile_size * (Vec2{column, level} + 0.5f);
-  const Vec2 where = model.bodies.motion[info.body].transform() * middle;
-  u32 found = 0;
-  model.broadphase.query(layers::of(layer_of(model.bodies.info[info.body], info)), {where, where}, [&](u32 piece) {
-    if (model.pieces.info[piece].shape == shape && model.pieces.in_body(piece).contains(middle)) found = piece;
-  });
-  return found;
+void replace_pieces(Model& model, u32 body, std::span<const u32> removed, std::vector<u32> added) {
+  const Mass gone = mass_of_pieces(model, removed);
+  settle_new_pieces(model, added);
+  std::ranges::sort(added);
+  for (const u32 piece : removed) hand_over(model, piece, added);
+  for (const u32 piece : removed) remove_piece(model, piece);
+  model.broadphase.tidy();
+  finish_change(model, body, gone, added);
 }
 
-// Each row's solid tiles are kept as runs that are as long as they can be.
-void set_tile(Model& model, u32 shape, int column, int level, bool solid) {
-  const u32 present = find_tile_run(model, shape, column, level);
-  if (solid == (present != 0)) return;
-  const std::array<u32, 2> old{solid ? find_tile_run(model, shape, column - 1, level) : present,
-                               solid ? find_tile_run(model, shape, column + 1, level) : 0};
-  int first = column;
-  int last = column;
-  for (const u32 piece : old) {
-    if (piece == 0) continue;
-    first = std::min(first, columns_of(model, piece).first);
-    last = std::max(last, columns_of(model, piece).second);
+void set_pieces(Model& model, u32 shape, std::span<const Convex> convexes) {
+  const u32 body = model.shapes[shape].body;
+  const std::vector<u32> pieces = piece_list(model, shape);
+  const auto is_alike = [&](u32 piece, const Convex& convex) {
+    const PieceInfo& info = model.pieces.info[piece];
+    return info.count == convex.count && ((info.flags & PieceInfo::box) != 0) == is_rectangle(convex);
+  };
+  if (!std::ranges::equal(pieces, convexes, is_alike)) {
+    std::vector<u32> added;
+    added.reserve(convexes.size());
+    for (const Convex& convex : convexes) added.push_back(add_piece(model, shape, convex));
+    return replace_pieces(model, body, pieces, std::move(added));
   }
 
-  std::array<u32, 2> added{};
-  u32 count = 0;
-  const auto add_run = [&](int from, int to) {
-    if (from <= to) added[count++] = add_piece(model, shape, tile_run(from, to, level, model.shapes[shape].tile_size));
-  };
-  add_run(first, solid ? last : column - 1);
-  if (!solid) add_run(column + 1, last);
-  settle_new_pieces(model, {added.data(), count});
-  for (const u32 piece : old) {
-    if (piece == 0) continue;
-    for (const u32 successor : std::span(added.data(), count)) hand_over_touches(model, piece, successor);
-    remove_piece(model, piece);
+  // The same pieces serve, so their contacts keep their impulses: a shape that grows in every step still bears its
+  // load.
+  const Mass gone = mass_of_pieces(model, pieces);
+  for (const u32 piece : pieces) {
+    wake_touching(model, piece);
+    forget_exposures_around(model, piece);
   }
-  const u32 body = model.shapes[shape].body;
-  if (model.bodies.info[body].type != BodyType::static_) measure_body(model, body);
-  wake(model, body);
+  for (std::size_t i = 0; i < pieces.size(); ++i) write_corners(model, pieces[i], convexes[i]);
+  settle_new_pieces(model, pieces);
+  for (const u32 piece : pieces) review_contacts(model, piece);
+  finish_change(model, body, gone, pieces);
 }
 
 }  // namespace ledge

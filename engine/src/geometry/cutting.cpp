@@ -60,8 +60,14 @@ struct Cutter {
 
   Error operator()(const Polygon& polygon) const {
     if (const Error error = check(polygon.points); !error.cause.empty()) return error;
+    std::size_t count = polygon.points.size();
+    for (const std::vector<Vec2>& hole : polygon.holes) {
+      count += hole.size();
+      if (count > limits::points) return too_many("it has more than limits::points points");
+      if (const Error error = check(hole); !error.cause.empty()) return error;
+    }
     if (!is_rounding(polygon.radius)) return bad(bad_rounding);
-    const std::string_view fault = decompose(polygon.points, 0.1f * tuning.min_size, pieces);
+    const std::string_view fault = decompose(polygon.points, polygon.holes, 0.1f * tuning.min_size, pieces);
     for (Convex& piece : pieces) piece.radius = polygon.radius;
     return bad(fault);
   }
@@ -81,25 +87,7 @@ struct Cutter {
     return {};
   }
 
-  Error operator()(const Tiles& tiles) const {
-    const std::size_t columns = column_count(tiles);
-    if (columns == 0) return bad("a tile map needs a row and a column");
-    if (columns * tiles.rows.size() > limits::tiles) return too_many("it has more than limits::tiles tiles");
-    if (!is_size(tiles.size) || !is_size(tiles.size * static_cast<float>(std::max(columns, tiles.rows.size())))) {
-      return bad("size is below limits::size, or takes the map past limits::coordinate");
-    }
-    int level = static_cast<int>(tiles.rows.size());
-    for (const std::string& row : tiles.rows) {
-      --level;
-      for (std::size_t first = row.find('#'); first != std::string::npos;) {
-        if (pieces.size() == limits::pieces) return too_many("it has more than limits::pieces runs of tiles");
-        const std::size_t end = std::min(row.find_first_not_of('#', first), row.size());
-        pieces.push_back(tile_run(static_cast<int>(first), static_cast<int>(end) - 1, level, tiles.size));
-        first = row.find('#', end);
-      }
-    }
-    return {};
-  }
+  Error operator()(const Tiles& /*tiles*/) const { return bad("only a new shape can be Tiles"); }
 };
 
 }  // namespace
@@ -107,18 +95,6 @@ struct Cutter {
 Error cut_into_pieces(const Geometry& geometry, const Tuning& tuning, std::vector<Convex>& pieces) {
   pieces.clear();
   return std::visit(Cutter{tuning, pieces}, geometry);
-}
-
-Convex tile_run(int first, int last, int level, float size) {
-  const Vec2 lower = size * Vec2{first, level};
-  const Vec2 upper = size * Vec2{last + 1, level + 1};
-  return {.points = {lower, {upper.x, lower.y}, upper, {lower.x, upper.y}}, .count = 4};
-}
-
-std::size_t column_count(const Tiles& tiles) {
-  std::size_t columns = 0;
-  for (const std::string& row : tiles.rows) columns = std::max(columns, row.size());
-  return columns;
 }
 
 std::string_view fault_of(const Convex& piece, const Tuning& tuning) {

@@ -31,10 +31,14 @@ int turn(Point a, Point b, Point c) {
   return (sign > 0) - (sign < 0);
 }
 
-// Rounds away what is 2^50 times smaller than the outline, so that every difference of coordinates is exact.
-std::vector<Point> on_grid(std::span<const Vec2> outline) {
+float largest_coordinate(std::span<const Vec2> outline) {
   float largest = 0;
   for (const Vec2 p : outline) largest = std::max({largest, std::abs(p.x), std::abs(p.y)});
+  return largest;
+}
+
+// Rounds away what is 2^50 times smaller than `largest`, so that every difference of coordinates is exact.
+std::vector<Point> on_grid(std::span<const Vec2> outline, float largest) {
   int exponent = 0;
   std::frexp(largest, &exponent);
   const double cell = std::ldexp(1.0, exponent - 50);
@@ -108,13 +112,32 @@ std::vector<Point> thinned(const std::vector<Point>& points, double tolerance) {
   return kept;
 }
 
+// An outline and its holes: the points of each ring in turn.
+struct Rings {
+  struct Place {
+    int ring, before, after;
+  };
+
+  void add(const std::vector<Point>& ring) {
+    const int first = static_cast<int>(points.size()), size = static_cast<int>(ring.size());
+    points.insert(points.end(), ring.begin(), ring.end());
+    for (int i = 0; i < size; ++i) places.push_back({count, first + (i + size - 1) % size, first + (i + 1) % size});
+    ++count;
+  }
+
+  std::vector<Point> points;
+  std::vector<Place> places;
+  int count = 0;
+};
+
 // Sweeps a line towards +x. Each stretch of it that is inside the outline has a front: the chain of points
 // behind which all is triangles. Edges that become neighbours are checked for crossing (Shamos and Hoey).
 class Sweep {
  public:
-  explicit Sweep(const std::vector<Point>& points) : points_(points), edges_(points.size()), active_(Below{this}) {}
+  explicit Sweep(const Rings& rings)
+      : points_(rings.points), places_(rings.places), met_(rings.count), edges_(points_.size()), active_(Below{this}) {}
 
-  // False when the outline crosses or touches itself.
+  // False when the rings cross or touch, or a hole is not in the filled part.
   bool triangulate(std::vector<Triangle>& triangles) {
     std::vector<int> order(points_.size());
     std::iota(order.begin(), order.end(), 0);
@@ -209,11 +232,11 @@ class Sweep {
   }
 
   bool visit(int point) {
-    // Edge i joins points i and i + 1.
-    const int count = static_cast<int>(points_.size()), before = (point + count - 1) % count;
+    // Edge i joins point i to the one after it.
+    const auto [ring, before, after] = places_[point];
     std::array<int, 2> begun{}, ended{};
     int beginning = 0, ending = 0;
-    for (const auto& [edge, other] : {std::pair{before, before}, std::pair{point, (point + 1) % count}}) {
+    for (const auto& [edge, other] : {std::pair{before, before}, std::pair{point, after}}) {
       if (earlier(point, other)) {
         edges_[edge] = {point, other};
         begun[beginning++] = edge;
@@ -237,6 +260,7 @@ class Sweep {
 
     Front outside, over = ending > 0 ? edges_[ended[ending - 1]].front : Front{};
     Front& under = below == none ? outside : edges_[below].front;
+    if (std::exchange(met_[ring], 1) == 0 && ring > 0 && under.top == none) return false;
     if (under.top == none && ending == 2) {
       const Front& closing = edges_[ended[0]].front;
       extend_top(closing.bottom, closing.top, point);
@@ -252,6 +276,8 @@ class Sweep {
   }
 
   const std::vector<Point>& points_;
+  const std::vector<Rings::Place>& places_;
+  std::vector<char> met_;  // By ring: the line has reached it.
   std::vector<Edge> edges_;
   Active active_;
   std::vector<Link> links_;
@@ -370,16 +396,30 @@ class Mesh {
 
 }  // namespace
 
-std::string_view decompose(std::span<const Vec2> outline, float tolerance, std::vector<Convex>& pieces) {
+std::string_view decompose(std::span<const Vec2> outline, std::span<const std::vector<Vec2>> holes, float tolerance,
+                           std::vector<Convex>& pieces) {
   if (outline.size() < 3) return "the outline has fewer than three points";
-  if (append_if_convex(outline, tolerance, pieces)) return {};
+  if (holes.empty() && append_if_convex(outline, tolerance, pieces)) return {};
 
-  const std::vector<Point> points = thinned(on_grid(outline), tolerance);
-  if (points.size() < 3) return "the outline has no area: its points are collinear";
+  float largest = largest_coordinate(outline);
+  for (const std::vector<Vec2>& hole : holes) largest = std::max(largest, largest_coordinate(hole));
+  Rings rings;
+  rings.add(thinned(on_grid(outline, largest), tolerance));
+  if (rings.points.size() < 3) return "the outline has no area: its points are collinear";
+  for (const std::vector<Vec2>& hole : holes) {
+    if (hole.size() < 3) return "holes has one with fewer than three points";
+    const std::vector<Point> points = thinned(on_grid(hole, largest), tolerance);
+    if (points.size() < 3) return "holes has one with no area: its points are collinear";
+    rings.add(points);
+  }
   std::vector<Triangle> triangles;
-  if (!Sweep(points).triangulate(triangles)) return "the outline crosses or touches itself";
+  if (!Sweep(rings).triangulate(triangles)) {
+    return holes.empty()
+               ? "the outline crosses or touches itself"
+               : "the outline or a hole crosses or touches itself or another, or a hole is not in the filled part";
+  }
 
-  Mesh mesh(points, triangles);
+  Mesh mesh(rings.points, triangles);
   mesh.flip_slivers();
   mesh.join_faces();
   mesh.move_faces_to(pieces);

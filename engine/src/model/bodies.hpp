@@ -93,6 +93,8 @@ struct BodyInfo {
     lock_x = 32,
     lock_y = 64,
     lock_rotation = 128,
+    mass_by_parts =
+        256,  // Its mass has been changed by differences, which gather rounding errors, since the last step.
   };
 
   u16 flags = 0;

@@ -8,6 +8,7 @@
 #include "model/event_queue.hpp"
 #include "model/joints.hpp"
 #include "model/shapes.hpp"
+#include "model/tiles.hpp"
 
 namespace ledge {
 
@@ -36,6 +37,7 @@ struct Model {
   Table<ShapeInfo> shapes;
   Generations shape_generations;
   Pieces pieces;
+  TileMaps tiles;
   Broadphase broadphase;
   Contacts contacts;
   Joints joints;
@@ -64,7 +66,7 @@ struct Model {
   }
 
   auto fields() {
-    return std::tie(settings, bodies, shapes, shape_generations, pieces, broadphase, contacts, joints, events);
+    return std::tie(settings, bodies, shapes, shape_generations, pieces, tiles, broadphase, contacts, joints, events);
   }
 };
 
@@ -74,6 +76,7 @@ inline Model::Model(Memory* memory, const Targets& simd)
       shapes(memory),
       shape_generations(memory),
       pieces{memory},
+      tiles{memory},
       broadphase(memory, simd.widest()),
       contacts{memory},
       joints{memory},

@@ -48,7 +48,9 @@ struct Member {
 };
 
 bool needs_contact(const Model& model, const Member& a, const Member& b) {
-  if (!a.body.has(BodyInfo::enabled) || !b.body.has(BodyInfo::enabled) || b.shape.has(ShapeInfo::sensor)) return false;
+  if (!a.body.has(BodyInfo::enabled) || !b.body.has(BodyInfo::enabled)) return false;
+  if (b.shape.has(ShapeInfo::sensor) && !(a.shape.has(ShapeInfo::sensor) && a.shape.has(ShapeInfo::sees_sensors)))
+    return false;
   const bool can_meet = a.shape.has(ShapeInfo::sensor)
                             ? a.body.type != BodyType::static_ || b.body.type != BodyType::static_
                             : a.body.is_dynamic() || b.body.is_dynamic();
@@ -76,6 +78,35 @@ bool can_wait(const Model& model, PiecePair pair) {
   return (found & layers::sensor) == 0;
 }
 
+// The contact by which one piece senses another, or 0.
+u32 find_sensing(const Model& model, u32 sensor, u32 visitor) {
+  return find_shared(model.contacts_of(sensor), model.contacts_of(visitor), [&](u32 edge, u32 /*wanted*/) {
+    const Pair& pair = model.contacts.pair(edge / 2);
+    return pair.piece_a == sensor && pair.piece_b == visitor;
+  });
+}
+
+// Does nothing if they need no contact with these sides, or have one.
+void add_contact(Model& model, u32 piece_a, u32 piece_b) {
+  const Member a(model, piece_a);
+  const Member b(model, piece_b);
+  if (!needs_contact(model, a, b)) return;
+  const bool sensor = a.shape.has(ShapeInfo::sensor);
+  const bool requeried = ((a.piece.flags | b.piece.flags) & PieceInfo::requeried) != 0;
+  if (sensor ? find_sensing(model, piece_a, piece_b) != 0 : requeried && find_contact(model, piece_a, piece_b) != 0)
+    return;
+
+  Contacts& contacts = model.contacts;
+  const u32 contact = contacts.links.take();
+  if (contact == contacts.records.size()) contacts.records.push({});
+  Pair pair{piece_a, piece_b, a.piece.body, b.piece.body, {.contact = contact}};
+  describe(pair, a, b);
+  const Bucket bucket = sensor ? Bucket::sensors : bucket_for(a.piece, b.piece);
+  contacts.links[contact] = {.index = contacts.bucket(bucket).push(pair), .bucket = bucket, .home = bucket};
+  link_edge(contacts.links, model.pieces.info[piece_a].first_contact, 2 * contact);
+  link_edge(contacts.links, model.pieces.info[piece_b].first_contact, 2 * contact + 1);
+}
+
 }  // namespace
 
 Bucket bucket_for(const PieceInfo& a, const PieceInfo& b) {
@@ -99,8 +130,7 @@ u32 find_contact(const Model& model, u32 piece_a, u32 piece_b) {
 }
 
 void add_contacts(Model& model, std::span<const PiecePair> pairs) {
-  Contacts& contacts = model.contacts;
-  Table<PieceInfo>& pieces = model.pieces.info;
+  const Table<PieceInfo>& pieces = model.pieces.info;
   const bool any_sensor = !model.broadphase.tree(Layer::sensor).empty();
   // Sensors first, then more corners, then level geometry, whose faces make the steadiest references, then age.
   const auto rank = [&](u32 piece) {
@@ -115,21 +145,8 @@ void add_contacts(Model& model, std::span<const PiecePair> pairs) {
     const bool in_order = rank(found.a) > rank(found.b);
     const u32 piece_a = in_order ? found.a : found.b;
     const u32 piece_b = in_order ? found.b : found.a;
-    const Member a(model, piece_a);
-    const Member b(model, piece_b);
-    if (!needs_contact(model, a, b)) continue;
-    const bool sensor = a.shape.has(ShapeInfo::sensor);
-    const bool may_be_old = sensor || ((a.piece.flags | b.piece.flags) & PieceInfo::requeried) != 0;
-    if (may_be_old && find_contact(model, piece_a, piece_b) != 0) continue;
-
-    const u32 contact = contacts.links.take();
-    if (contact == contacts.records.size()) contacts.records.push({});
-    Pair pair{piece_a, piece_b, a.piece.body, b.piece.body, {.contact = contact}};
-    describe(pair, a, b);
-    const Bucket bucket = sensor ? Bucket::sensors : bucket_for(a.piece, b.piece);
-    contacts.links[contact] = {.index = contacts.bucket(bucket).push(pair), .bucket = bucket, .home = bucket};
-    link_edge(contacts.links, pieces[piece_a].first_contact, 2 * contact);
-    link_edge(contacts.links, pieces[piece_b].first_contact, 2 * contact + 1);
+    add_contact(model, piece_a, piece_b);
+    if (any_sensor && model.broadphase.proxy(piece_b).layer() == Layer::sensor) add_contact(model, piece_b, piece_a);
   }
 }
 
@@ -146,23 +163,31 @@ void destroy_contact(Model& model, u32 contact) {
 
 void hand_over_touches(Model& model, u32 piece, u32 successor) {
   Contacts& contacts = model.contacts;
+  const Pieces& pieces = model.pieces;
+  const float slop = model.tuning().slop;
+  requery(model, successor);
   for (const u32 edge : model.contacts_of(piece)) {
-    if (!contacts.links[edge / 2].has(ContactLink::touching)) continue;
+    const ContactLink link = contacts.links[edge / 2];
     const u32 other = contacts.pair(edge / 2).piece(1 - edge % 2);
-    if (distance(model.pieces.in_world(successor), model.pieces.in_world(other)).distance > model.tuning().slop)
+    if (!link.has(ContactLink::touching) ||
+        distance(pieces.in_world(successor), pieces.in_world(other)).distance > slop)
       continue;
-    const PiecePair found{successor, other};
-    if (find_contact(model, successor, other) == 0) add_contacts(model, {&found, 1});
-    const u32 heir = find_contact(model, successor, other);
+    const PiecePair found = edge % 2 == 0 ? PiecePair{successor, other} : PiecePair{other, successor};
+    add_contacts(model, {&found, 1});
+    const bool sensed = link.home == Bucket::sensors;
+    const u32 heir = sensed ? find_sensing(model, found.a, found.b) : find_contact(model, successor, other);
     if (heir == 0) continue;
-    if (contacts.links[heir].home != Bucket::sensors) {
-      // One point without an impulse, until the next step finds the real ones.
-      contacts.pair(heir).set_point_count(1);
+    if (!sensed) {
+      // Points without an impulse, until the next step.
+      Pair& pair = contacts.pair(heir);
+      const Manifold manifold = collide(pieces.in_world(pair.piece_a), pieces.in_world(pair.piece_b), 2 * slop);
+      if (manifold.count == 0) continue;
+      contacts.set_manifold(pair, manifold, model.bodies.motion[pair.body_a].place.position,
+                            model.bodies.motion[pair.body_b].place.position);
       contacts.records[heir].impulses.total = 0;
     }
-    contacts.links[heir].flags = contacts.links[edge / 2].flags & (ContactLink::touching | ContactLink::reported);
+    contacts.links[heir].flags |= link.flags & (ContactLink::touching | ContactLink::reported | ContactLink::disabled);
   }
-  requery(model, successor);
 }
 
 void review_contacts(Model& model, u32 piece) {

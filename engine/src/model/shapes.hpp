@@ -9,7 +9,7 @@
 namespace ledge {
 
 struct ShapeInfo {
-  enum Flag : u8 { sensor = 1, report_touch = 2, report_hit = 4, report_impulse = 8 };
+  enum Flag : u8 { sensor = 1, report_touch = 2, report_hit = 4, report_impulse = 8, sees_sensors = 16 };
 
   u64 user_data = 0;
   u64 category = 0;
@@ -25,8 +25,7 @@ struct ShapeInfo {
   u32 first_piece = 0;
   u32 next = 0, previous = 0;
   float density = 0;
-  u32 columns = 0, rows = 0;  // Of a tile map.
-  float tile_size = 0;
+  u32 tile_kind = 0;  // Its row in `TileMaps::kinds`, which an image's copy shares.
 
   bool has(u8 flag) const { return (flags & flag) != 0; }
   void set(u8 flag, bool on) { flags = on ? flags | flag : flags & ~flag; }

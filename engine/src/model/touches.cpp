@@ -5,27 +5,27 @@
 namespace ledge {
 namespace {
 
-// The shape that a piece's events name.
-u32 named_shape(const Model& model, u32 piece) {
-  const u32 source = model.shape_of(piece).source;
-  return source != 0 ? source : model.pieces.info[piece].shape;
-}
-
 // Whether another contact between the same two shapes, or their images, is reported as touching.
 bool shapes_touch_elsewhere(const Model& model, const Pair& pair) {
-  u32 searched = named_shape(model, pair.piece_a);
-  u32 wanted = named_shape(model, pair.piece_b);
+  const std::array shapes{named_shape(model, pair.piece_a), named_shape(model, pair.piece_b)};
   const auto cost = [&](u32 shape, u32 fixed) {
     return u64{model.shapes[shape].piece_count} << (pair.has(fixed) ? 4 : 0);
   };
-  const bool simple = model.shapes[searched].piece_count == 1 && model.shapes[wanted].piece_count == 1;
+  const bool simple = model.shapes[shapes[0]].piece_count == 1 && model.shapes[shapes[1]].piece_count == 1;
   if (simple && model.bodies.images.empty()) return false;
-  if (cost(searched, Pair::fixed_a) > cost(wanted, Pair::fixed_b)) std::swap(searched, wanted);
+  const u32 side = cost(shapes[0], Pair::fixed_a) > cost(shapes[1], Pair::fixed_b) ? 1 : 0;
+  const u32 searched = shapes[side];
   const auto touches = [&](u32 shape) {
     for (const u32 piece : model.pieces_of(shape)) {
+      if (are_separate_cells(model, piece, pair.piece(side))) continue;
       for (const u32 edge : model.contacts_of(piece)) {
-        if (!model.contacts.links[edge / 2].has(ContactLink::reported)) continue;
-        if (named_shape(model, model.contacts.pair(edge / 2).piece(1 - edge % 2)) == wanted) return true;
+        const ContactLink& link = model.contacts.links[edge / 2];
+        // Two sensors that see each other have a contact each way.
+        if (!link.has(ContactLink::reported) || (link.home == Bucket::sensors && edge % 2 != side)) continue;
+        const u32 other = model.contacts.pair(edge / 2).piece(1 - edge % 2);
+        if (named_shape(model, other) == shapes[1 - side] && !are_separate_cells(model, other, pair.piece(1 - side))) {
+          return true;
+        }
       }
     }
     return false;
@@ -38,13 +38,27 @@ bool shapes_touch_elsewhere(const Model& model, const Pair& pair) {
   return touches(searched);
 }
 
+// Where a touch is, closely enough to tell the cell of a tile map: the middle of what the pieces' bounds share.
+Vec2 place_of(const Model& model, const Pair& pair) {
+  if (model.tiles.maps.live() == 0) return {0, 0};
+  const Aabb& a = model.pieces.bounds[pair.piece_a];
+  const Aabb& b = model.pieces.bounds[pair.piece_b];
+  return 0.5f * (glm::max(a.lower, b.lower) + glm::min(a.upper, b.upper));
+}
+
 }  // namespace
 
-Party party_of(const Model& model, u32 piece) {
+u32 named_shape(const Model& model, u32 piece) {
+  const u32 source = model.shape_of(piece).source;
+  return source != 0 ? source : model.pieces.info[piece].shape;
+}
+
+Party party_of(const Model& model, u32 piece, Vec2 point) {
   const u32 index = named_shape(model, piece);
   const ShapeInfo& shape = model.shapes[index];
   const BodyInfo& body = model.bodies.info[shape.body];
-  return {model.shape_id(index), model.bodies.id_of(shape.body), shape.user_data, body.user_data};
+  return {model.shape_id(index), model.bodies.id_of(shape.body), shape.user_data, body.user_data,
+          shape.tile_kind != 0 ? cell_near(model, piece, point) : Cell{}};
 }
 
 void set_touching(Model& model, u32 contact, bool touching) {
@@ -61,8 +75,9 @@ void set_touching(Model& model, u32 contact, bool touching) {
   link.set(ContactLink::reported, touching);
   if (!news) return;
   EventLists& events = model.events.pending;
-  const Party a = party_of(model, pair.piece_a);
-  const Party b = party_of(model, pair.piece_b);
+  const Vec2 place = place_of(model, pair);
+  const Party a = party_of(model, pair.piece_a, place);
+  const Party b = party_of(model, pair.piece_b, place);
   if (sensor) {
     (touching ? events.sensor_begin : events.sensor_end).push({a, b});
   } else if (touching) {

@@ -9,6 +9,9 @@ namespace ledge {
 void set_touching(Model& model, u32 contact, bool touching);
 // The same for the contacts whose touch the solver has changed.
 void report_touches(Model& model, std::span<const u32> changed);
-Party party_of(const Model& model, u32 piece);
+// The shape that a piece's events name.
+u32 named_shape(const Model& model, u32 piece);
+// For an event at a world point.
+Party party_of(const Model& model, u32 piece, Vec2 point);
 
 }  // namespace ledge

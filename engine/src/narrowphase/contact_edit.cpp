@@ -34,6 +34,8 @@ BodyId Contact::body_a() const { return edit_->model.bodies.id_of(edit_->pair.bo
 BodyId Contact::body_b() const { return edit_->model.bodies.id_of(edit_->pair.body_b); }
 Convex Contact::piece_a() const { return edit_->model.pieces.in_world(edit_->pair.piece_a); }
 Convex Contact::piece_b() const { return edit_->model.pieces.in_world(edit_->pair.piece_b); }
+Cell Contact::cell_a() const { return cell_near(edit_->model, edit_->pair.piece_a, middle_of(manifold())); }
+Cell Contact::cell_b() const { return cell_near(edit_->model, edit_->pair.piece_b, middle_of(manifold())); }
 
 Vec2 Contact::normal() const { return edit_->record.plane.normal; }
 float Contact::separation() const { return std::min(edit_->record.first.separation, edit_->record.second.separation); }

@@ -202,11 +202,11 @@ void Narrowphase::report(Model& model) const {
     const ContactRecord& record = model.contacts.records[watched.contact];
     if (record.impulses.total < 0) continue;
     const Pair& pair = model.contacts.pair(watched.contact);
-    const Party a = party_of(model, pair.piece_a);
-    const Party b = party_of(model, pair.piece_b);
     const Manifold manifold = model.contacts.manifold(pair, model.bodies.motion[pair.body_a].place.position);
     const Vec2 point = std::ranges::min_element(manifold.used(), {}, &ManifoldPoint::separation)->position;
     const Vec2 normal = manifold.normal;
+    const Party a = party_of(model, pair.piece_a, point);
+    const Party b = party_of(model, pair.piece_b, point);
 
     const u8 reports = model.shape_of(pair.piece_a).flags | model.shape_of(pair.piece_b).flags;
     if ((reports & ShapeInfo::report_hit) != 0 && record.impulses.total > 0 &&

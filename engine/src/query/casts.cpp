@@ -78,6 +78,7 @@ struct PieceCaster {
 Hit named(const Search& search, u32 piece, Hit hit) {
   hit.shape = search.shape_at(piece);
   hit.body = search.body_at(piece);
+  hit.cell = cell_near(search.model, piece, hit.point);
   return hit;
 }
 

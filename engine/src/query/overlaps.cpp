@@ -100,7 +100,7 @@ std::optional<Nearest> World::nearest(const Convex& piece, float max_distance, c
     for_each_near(search, piece.bounds().grown(reach), [&](u32 other) {
       const Distance found = distance(piece, search.model.pieces.in_world(other));
       if (found.distance > reach || (best && found.distance >= best->distance.distance)) return;
-      best = {search.shape_at(other), search.body_at(other), found};
+      best = {search.shape_at(other), search.body_at(other), found, cell_near(search.model, other, found.point_b)};
     });
     if (best || reach == max_distance) return best;
   }
@@ -122,7 +122,8 @@ void World::manifolds(const Convex& piece, float max_gap, std::vector<Proximity>
       manifold = {-*real, {deepest}, 1};
     }
     if (!search.accepts(piece, other, middle_of(manifold), -manifold.normal)) return;
-    out.push_back({search.shape_at(other), search.body_at(other), manifold});
+    out.push_back(
+        {search.shape_at(other), search.body_at(other), manifold, cell_near(search.model, other, middle_of(manifold))});
   });
 }
 

@@ -180,14 +180,10 @@ struct Inspector {
   bool shape_fits(u32 shape, u32 body) const {
     const ShapeInfo& info = shapes[shape];
     const u32 source = bodies.info[body].source;
-    const bool grid_fits = info.columns > 0 && info.rows > 0 && u64{info.columns} * info.rows <= limits::tiles &&
-                           is_between(info.tile_size * static_cast<float>(std::max(info.columns, info.rows)), 0,
-                                      model.tuning().max_coordinate) &&
-                           info.tile_size >= model.tuning().min_size;
     return is_shape(shape) && is_body(body) && info.body == body &&
            (source == 0 ? info.source == 0 : is_shape(info.source) && shapes[info.source].body == source) &&
-           (info.kind < ShapeKind::tiles || (info.kind == ShapeKind::tiles && grid_fits)) &&
-           all_within(info.material, limits::magnitude) && is_between(info.density, 0, limits::magnitude);
+           info.kind <= ShapeKind::tiles && all_within(info.material, limits::magnitude) &&
+           is_between(info.density, 0, limits::magnitude);
   }
 
   bool shapes_fit() const {
@@ -207,7 +203,6 @@ struct Inspector {
     const LocalPiece& local = pieces.local[piece];
     const PlacedPiece& placed = pieces.placed[piece];
     const float most = model.tuning().max_coordinate;
-    const float map_width = owner.kind == ShapeKind::tiles ? owner.tile_size * static_cast<float>(owner.columns) : most;
     const bool more_corners_fit =
         pieces.more_local.empty()
             ? info.count <= 4
@@ -217,7 +212,6 @@ struct Inspector {
            placed.head.count == info.count && placed.head.radius == local.head.radius &&
            is_between(local.head.margin, 0, model.tuning().max_margin) &&
            all_within(std::array{local.corners01, local.corners23}, most) && more_corners_fit &&
-           std::max(std::abs(local.corners01.first.x), std::abs(local.corners01.second.x)) <= map_width &&
            fault_of(pieces.in_body(piece), model.tuning()).empty() && all_within(placed, nearer_than_vast) &&
            all_within(pieces.bounds[piece], nearer_than_vast);
   }
@@ -237,6 +231,76 @@ struct Inspector {
            awake_list_fits(pieces.info, pieces.awake) && every(0, pieces.info.size(), is_idle_if_free) &&
            all_below(pieces.requeried, pieces.info.size()) && (pieces.info[0].body | pieces.local[0].head.body) == 0 &&
            every(1, shapes.size(), pieces_of_fit) && count == pieces.info.live();
+  }
+
+  bool tile_kind_fits(u32 kind, u32 map, std::vector<bool>& outline_used) const {
+    const TileMaps& tiles = model.tiles;
+    const TileKindInfo& info = tiles.kinds[kind];
+    for (u32 outline = info.first_outline; outline != 0; outline = tiles.outlines[outline].next) {
+      if (outline >= outline_used.size() || outline_used[outline]) return false;
+      if (!fault_of(tiles.outlines[outline].piece, model.tuning()).empty()) return false;
+      outline_used[outline] = true;
+    }
+    return info.map == map && info.first_outline != 0 && info.number > 0 && info.number <= tiles.maps[map].kind_count &&
+           is_shape(info.shape) && shapes[info.shape].tile_kind == kind && shapes[info.shape].source == 0 &&
+           shapes[info.shape].body == tiles.maps[map].body;
+  }
+
+  bool tile_map_fits(u32 map, u32& kind_count, std::vector<bool>& outline_used) const {
+    const TileMapInfo& info = model.tiles.maps[map];
+    const TileLayout& layout = info.layout;
+    const float most = model.tuning().max_coordinate;
+    if (info.kind_count > limits::tile_kinds) return false;
+    std::vector<bool> numbered(info.kind_count + 1);
+    const auto kind_fits = [&](u32 kind) {
+      if (!tile_kind_fits(kind, map, outline_used) || numbered[model.tiles.kinds[kind].number]) return false;
+      numbered[model.tiles.kinds[kind].number] = true;
+      return true;
+    };
+    return layout.columns > 0 && layout.rows > 0 && u64{layout.columns} * layout.rows <= limits::tiles &&
+           layout.cell_size.x >= model.tuning().min_size && layout.cell_size.y >= model.tuning().min_size &&
+           all_within(std::array{layout.origin, layout.origin + layout.cell_size * Vec2{layout.columns, layout.rows}},
+                      most) &&
+           is_between(info.overhang, 0, most / model.tuning().min_size) && info.first_kind != 0 &&
+           list_fits(model.tiles.kinds, info.first_kind, kind_count, kind_fits);
+  }
+
+  bool tile_runs_fit(u32 shape) const {
+    const TileMaps& tiles = model.tiles;
+    const ShapeInfo& info = shapes[shape];
+    if (!is_shape(shape) || info.kind != ShapeKind::tiles) return info.tile_kind == 0;
+    if (info.tile_kind >= tiles.kinds.size() || tiles.kinds[info.tile_kind].map == 0 ||
+        tiles.kinds[info.tile_kind].shape != (info.source != 0 ? info.source : shape)) {
+      return false;
+    }
+    const TileLayout& layout = tiles.maps[tiles.kinds[info.tile_kind].map].layout;
+    for (const u32 piece : model.pieces_of(shape)) {
+      if (piece >= tiles.runs.size()) return false;
+      const TileRun& run = tiles.runs[piece];
+      if (run.first / layout.columns >= layout.rows || run.length == 0 ||
+          run.length > layout.columns - run.first % layout.columns || run.flips >= 2 * Tile::transpose) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  bool tiles_fit() const {
+    const TileMaps& tiles = model.tiles;
+    if (tiles.maps.size() == 0 || tiles.maps.size() != tiles.generations.values.size() || tiles.kinds.size() == 0 ||
+        tiles.outlines.size() == 0 || (tiles.maps[0].body | tiles.kinds[0].per_cell | tiles.kinds[0].shape) != 0) {
+      return false;
+    }
+    u32 kind_count = 0;
+    std::vector<bool> outline_used(tiles.outlines.size());
+    const auto is_map = [&](u32 row) { return tiles.generations.in_use(row); };
+    return free_list_fits(tiles.maps, is_map) &&
+           free_list_fits(tiles.kinds, [&](u32 row) { return tiles.kinds[row].map != 0; }) &&
+           every(1, tiles.maps.size(),
+                 [&](u32 map) { return !is_map(map) || tile_map_fits(map, kind_count, outline_used); }) &&
+           kind_count == tiles.kinds.live() &&
+           free_list_fits(tiles.outlines, [&](u32 row) -> bool { return outline_used[row]; }) &&
+           every(0, shapes.size(), [this](u32 shape) { return tile_runs_fit(shape); });
   }
 
   bool exposures_fit() const {
@@ -383,6 +447,7 @@ std::string_view find_fault(const Model& model) {
   if (!inspector.images_fit()) return "its images are inconsistent";
   if (!inspector.shapes_fit()) return "its shapes are inconsistent";
   if (!inspector.pieces_fit()) return "its convex pieces are inconsistent";
+  if (!inspector.tiles_fit()) return "its tile maps are inconsistent";
   if (!inspector.exposures_fit()) return "the joins of its pieces are inconsistent";
   if (!inspector.trees_fit()) return "its broadphase is inconsistent";
   if (!inspector.contacts_fit()) return "its contacts are inconsistent";

@@ -38,7 +38,8 @@ void add_unpaired_touches(const Model& model, u32 piece, std::vector<Touch>& out
     const Manifold manifold = collide_pieces(model.pieces.in_world(piece), model.pieces.in_world(other), slop, slop);
     if (manifold.count == 0) return;
     out.push_back({model.shape_id(own.shape), model.shape_id(theirs.shape), model.bodies.id_of(own.body),
-                   model.bodies.id_of(theirs.body), manifold, 0});
+                   model.bodies.id_of(theirs.body), manifold, 0, cell_near(model, piece, middle_of(manifold)),
+                   cell_near(model, other, middle_of(manifold))});
   });
 }
 
@@ -206,10 +207,11 @@ void ConstBody::contacts(std::vector<Touch>& out) const {
       // Bodies that were made asleep touch without ever having been solved.
       if (!link.has(ContactLink::touching) && manifold.separation() >= model.tuning().slop) continue;
       const u32 other = 1 - edge % 2;
-      out.push_back({model.shape_id(model.pieces.info[piece].shape),
-                     model.shape_id(model.pieces.info[pair.piece(other)].shape), id_,
-                     model.bodies.id_of(pair.body(other)), other == 1 ? manifold : reversed(manifold),
-                     std::max(model.contacts.records[edge / 2].impulses.total, 0.f)});
+      out.push_back(
+          {model.shape_id(model.pieces.info[piece].shape), model.shape_id(model.pieces.info[pair.piece(other)].shape),
+           id_, model.bodies.id_of(pair.body(other)), other == 1 ? manifold : reversed(manifold),
+           std::max(model.contacts.records[edge / 2].impulses.total, 0.f), cell_near(model, piece, middle_of(manifold)),
+           cell_near(model, pair.piece(other), middle_of(manifold))});
     }
   });
 }

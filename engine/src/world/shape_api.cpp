@@ -1,4 +1,6 @@
 // The public calls on shapes.
+#include "world/shape_api.hpp"
+
 #include "edit/bodies.hpp"
 #include "edit/shapes.hpp"
 #include "geometry/cutting.hpp"
@@ -6,7 +8,6 @@
 #include "model/pairing.hpp"
 #include "model/seams.hpp"
 #include "model/touches.hpp"
-#include "world/call.hpp"
 
 namespace ledge {
 namespace {
@@ -22,11 +23,19 @@ bool check(const Call& call, const Material& material) {
          call.amount(material.rolling_resistance, "rolling_resistance");
 }
 
-bool check_tile(const Call& call, ShapeId id, int column, int row) {
-  const ShapeInfo& info = call.model.shapes[id.index];
-  return call.need(info.kind == ShapeKind::tiles, "the shape is not a tile map") &&
-         call.need(static_cast<u32>(column) < info.columns && static_cast<u32>(row) < info.rows,
-                   "the tile is outside the map");
+Material material_of(const ShapeDef& def) {
+  return {def.friction, def.restitution, def.surface_speed, def.rolling_resistance};
+}
+
+// Cuts geometry into pieces, and checks that the world has room for them and a shape.
+bool cut(const Call& call, const Geometry& geometry, std::vector<Convex>& pieces) {
+  const Model& model = call.model;
+  if (const Error error = cut_into_pieces(geometry, model.tuning(), pieces); !error.cause.empty()) {
+    call.refuse(error.kind, error.cause);
+    return false;
+  }
+  return call.room(std::max<std::size_t>(model.pieces.info.live() + pieces.size(), model.shapes.live() + 1),
+                   limits::pieces, "limits::pieces");
 }
 
 void set_report_flags(ShapeInfo& shape, Reports reports) {
@@ -42,6 +51,13 @@ struct Change : Call {
 
   ShapeInfo& info() const { return edited.shapes[shape]; }
   bool is_original() const { return allowed && need(info().source == 0, "the shape is an image's: change its source"); }
+
+  // Until the next use of the model's scratch list.
+  std::span<const u32> pieces() const {
+    edited.scratch.clear();
+    for (const u32 piece : model.pieces_of(shape)) edited.scratch.push(piece);
+    return edited.scratch.span();
+  }
 
   // Calls `edit(ShapeInfo&)` and then `follow(piece)`, for the shape and for its images' copies.
   template <class Edit, class Follow>
@@ -75,46 +91,48 @@ struct Change : Call {
 
 }  // namespace
 
-ShapeId World::create_shape(BodyId body, const Geometry& geometry, const ShapeDef& def) {
-  const Call call(*state_, "World::create_shape");
-  const Material material{def.friction, def.restitution, def.surface_speed, def.rolling_resistance};
-  if (!call.may_steer(body) || !call.amount(def.density, "density") || !check(call, material)) return {};
-  Model& model = state_->model;
-  std::vector<Convex>& pieces = state_->new_pieces;
-  if (const Error error = cut_into_pieces(geometry, model.tuning(), pieces); !error.cause.empty()) {
-    call.refuse(error.kind, error.cause);
-    return {};
-  }
-  if (!call.room(std::max<std::size_t>(model.pieces.info.live() + pieces.size(), model.shapes.live() + 1),
-                 limits::pieces, "limits::pieces")) {
-    return {};
-  }
+bool check_shape_def(const Call& call, const ShapeDef& def) {
+  return call.amount(def.density, "density") && check(call, material_of(def));
+}
 
+ShapeInfo settings_of(const ShapeDef& def, ShapeKind kind) {
   ShapeInfo settings{.user_data = def.user_data,
                      .category = def.filter.category,
                      .mask = def.filter.mask,
                      .group = def.filter.group,
                      .hooks = static_cast<u16>(def.pre_solve ? 1 : 0),
-                     .kind = static_cast<ShapeKind>(geometry.index()),
-                     .material = material,
+                     .kind = kind,
+                     .material = material_of(def),
                      .density = def.density};
   settings.set(ShapeInfo::sensor, def.sensor);
+  settings.set(ShapeInfo::sees_sensors, def.sees_sensors);
   set_report_flags(settings, def.reports);
-  if (const Tiles* tiles = std::get_if<Tiles>(&geometry)) {
-    settings.columns = static_cast<u32>(column_count(*tiles));
-    settings.rows = static_cast<u32>(tiles->rows.size());
-    settings.tile_size = tiles->size;
-  }
+  return settings;
+}
+
+void finish_shapes(Model& model, std::span<const u32> shapes, std::span<const u32> pieces) {
+  const u32 body = model.shapes[shapes.front()].body;
+  for (const u32 shape : shapes) measure_new_shape(model, shape);
+  settle_new_pieces(model, pieces);
+  const BodyInfo& owner = model.bodies.info[body];
+  if (owner.born != model.settings.step_count) wake(model, body);
+  if (owner.is_awake()) set_in_motion(model, body);
+}
+
+ShapeId World::create_shape(BodyId body, const Geometry& geometry, const ShapeDef& def) {
+  const Call call(*state_, "World::create_shape");
+  if (!call.may_steer(body) || !check_shape_def(call, def)) return {};
+  if (const Tiles* tiles = std::get_if<Tiles>(&geometry)) return create_tiles(call, body.index, *tiles, def);
+  Model& model = state_->model;
+  std::vector<Convex>& pieces = state_->new_pieces;
+  if (!cut(call, geometry, pieces)) return {};
 
   remove_images(model, state_->hooks, body.index);
-  const u32 shape = add_shape(model, body.index, settings);
-  for (const Convex& piece : pieces) add_piece(model, shape, piece);
+  const u32 shape = add_shape(model, body.index, settings_of(def, static_cast<ShapeKind>(geometry.index())));
+  model.scratch.clear();
+  for (const Convex& piece : pieces) model.scratch.push(add_piece(model, shape, piece));
   if (pieces.size() > 1024) pieces = std::vector<Convex>();  // A level's worth is not needed again.
-  measure_new_shape(model, shape);
-  settle_new_shape(model, shape);
-  const BodyInfo& owner = model.bodies.info[body.index];
-  if (owner.born != model.settings.step_count) wake(model, body.index);
-  if (owner.is_awake()) set_in_motion(model, body.index);
+  finish_shapes(model, {&shape, 1}, model.scratch.span());
   return model.shape_id(shape);
 }
 
@@ -124,8 +142,9 @@ void World::destroy(ShapeId shape) {
   const u32 body = call.info().body;
   remove_images(call.edited, state_->hooks, body);
   wake(call.edited, body);
+  const Mass gone = mass_of_pieces(call.model, call.pieces());
   remove_shape(call.edited, shape.index);
-  measure_without_shape(call.edited, body);
+  measure_change(call.edited, body, gone, {});
 }
 
 bool World::contains(ShapeId shape) const { return exists(state_->model, shape); }
@@ -142,6 +161,9 @@ float ConstShape::density() const { return info_of(world_, id_, "Shape::density"
 Material ConstShape::material() const { return info_of(world_, id_, "Shape::material").material; }
 Filter ConstShape::filter() const { return info_of(world_, id_, "Shape::filter").filter(); }
 bool ConstShape::is_sensor() const { return info_of(world_, id_, "Shape::is_sensor").has(ShapeInfo::sensor); }
+bool ConstShape::sees_sensors() const {
+  return info_of(world_, id_, "Shape::sees_sensors").has(ShapeInfo::sees_sensors);
+}
 std::uint64_t ConstShape::user_data() const { return info_of(world_, id_, "Shape::user_data").user_data; }
 
 Reports ConstShape::reports() const {
@@ -177,34 +199,33 @@ void ConstShape::overlaps(std::vector<ShapeId>& out) const {
   if (!call.has(id_) || !call.need(model.shapes[id_.index].has(ShapeInfo::sensor), "the shape is not a sensor")) return;
   for (const u32 piece : model.pieces_of(id_.index)) {
     for (const u32 edge : model.contacts_of(piece)) {
-      if (!model.contacts.links[edge / 2].has(ContactLink::touching)) continue;
-      out.push_back(party_of(model, model.contacts.pair(edge / 2).piece_b).shape);
+      if (edge % 2 != 0 || !model.contacts.links[edge / 2].has(ContactLink::touching)) continue;
+      out.push_back(model.shape_id(named_shape(model, model.contacts.pair(edge / 2).piece_b)));
     }
   }
   std::ranges::sort(out);
   out.erase(std::unique(out.begin(), out.end()), out.end());
 }
 
-bool ConstShape::tile(int column, int row) const {
-  const Call call(*world_, "Shape::tile");
-  if (!call.has(id_) || !check_tile(call, id_, column, row)) return false;
-  return find_tile_run(call.model, id_.index, column, static_cast<int>(call.model.shapes[id_.index].rows) - 1 - row) !=
-         0;
-}
-
-void Shape::set_tile(int column, int row, bool solid) const {
-  const Change call(world_, id_, "Shape::set_tile");
-  if (!call.is_original() || !check_tile(call, id_, column, row)) return;
-  if (!call.room(call.model.pieces.info.live() + 2, limits::pieces, "limits::pieces")) return;
+void Shape::set_geometry(const Geometry& geometry) const {
+  const Change call(world_, id_, "Shape::set_geometry");
+  std::vector<Convex> pieces;
+  if (!call.is_original() ||
+      !call.need(call.info().tile_kind == 0, "the shape is a kind of tile: use TileMap::set_outlines") ||
+      !cut(call, geometry, pieces)) {
+    return;
+  }
   remove_images(call.edited, world_->hooks, call.info().body);
-  ledge::set_tile(call.edited, call.shape, column, static_cast<int>(call.info().rows) - 1 - row, solid);
+  call.info().kind = static_cast<ShapeKind>(geometry.index());
+  set_pieces(call.edited, call.shape, pieces);
 }
 
 void Shape::set_density(float density) const {
   const Change call(world_, id_, "Shape::set_density");
   if (!call.is_original() || !call.amount(density, "density")) return;
+  const Mass gone = mass_of_pieces(call.model, call.pieces());
   call.info().density = density;
-  measure_body(call.edited, call.info().body);
+  measure_change(call.edited, call.info().body, gone, call.pieces());
   wake(call.edited, call.info().body);
 }
 
@@ -234,9 +255,25 @@ void Shape::set_sensor(bool sensor) const {
   const Change call(world_, id_, "Shape::set_sensor");
   if (!call.is_original() || sensor == call.info().has(ShapeInfo::sensor)) return;
   wake(call.edited, call.info().body);
+  const Mass gone = mass_of_pieces(call.model, call.pieces());
   call.apply([&](ShapeInfo& shape) { shape.set(ShapeInfo::sensor, sensor); },
              [&](u32 piece) { recast_piece(call.edited, piece); });
-  measure_body(call.edited, call.info().body);
+  measure_change(call.edited, call.info().body, gone, call.pieces());
+}
+
+void Shape::set_sees_sensors(bool sees) const {
+  const Change call(world_, id_, "Shape::set_sees_sensors");
+  if (!call.is_original() || sees == call.info().has(ShapeInfo::sees_sensors)) return;
+  u32& seers = call.edited.broadphase.sensor_seers;
+  call.apply(
+      [&](ShapeInfo& shape) {
+        shape.set(ShapeInfo::sees_sensors, sees);
+        seers = sees ? seers + 1 : seers - 1;
+      },
+      [&](u32 piece) {
+        review_contacts(call.edited, piece);
+        requery(call.edited, piece);
+      });
 }
 
 void Shape::set_reports(Reports reports) const {

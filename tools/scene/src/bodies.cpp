@@ -83,9 +83,12 @@ void set_mass(Body body, Value value) {
 }
 
 // What follows the body itself, at creation and in the script.
-void equip(Site& site, BodyId id, Object& object, std::string_view shapes_key) {
+void equip(Site& site, BodyId id, Object& object, std::string_view shapes_key, std::string_view maps_key) {
   if (const std::optional<Value> shapes = object.find(shapes_key)) {
     for (const Value shape : shapes->list()) add_shape(site, id, shape);
+  }
+  if (const std::optional<Value> maps = object.find(maps_key)) {
+    for (const Value map : maps->list()) add_tile_map(site, id, map);
   }
   if (const std::optional<Value> mass = object.find("mass")) {
     site.blame(*mass, [&] { set_mass(site.world.body(id), *mass); });
@@ -97,7 +100,7 @@ void add_copy(Site& site, Object& object, const BodyDef& def) {
   BodyId id;
   site.blame(object.value(), [&] { id = site.world.create_body(def); });
   site.roster.bodies.add(id, object.value().index());
-  equip(site, id, object, "shapes");
+  equip(site, id, object, "shapes", "tile_maps");
 }
 
 void change_settings(Body body, Object& action) {
@@ -152,8 +155,8 @@ void add_body(Site& site, Value value) {
 void change_body(Site& site, BodyId id, Object& action) {
   const Body body = site.world.body(id);
   change_settings(body, action);
-  equip(site, id, action, "add_shapes");
-  if (action.value().member("add_shapes")) site.reshaped.push_back(id);
+  equip(site, id, action, "add_shapes", "add_tile_maps");
+  if (action.value().member("add_shapes") || action.value().member("add_tile_maps")) site.reshaped.push_back(id);
   change_motion(body, action);
   steer(site, id, action);
   action.with<bool>("awake", [&](bool awake) { awake ? body.wake() : body.sleep(); });

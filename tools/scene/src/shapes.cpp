@@ -28,6 +28,27 @@ std::vector<std::string> read_rows(Value value) {
   return rows;
 }
 
+// ShapeDef and Material have the same members for a surface.
+bool read_surface(Object& object, auto& surface) {
+  const std::array found{object.read("friction", surface.friction), object.read("restitution", surface.restitution),
+                         object.read("surface_speed", surface.surface_speed),
+                         object.read("rolling_resistance", surface.rolling_resistance)};
+  return std::ranges::count(found, true) > 0;
+}
+
+bool read_filter(Object& object, Filter& filter) {
+  const bool category = object.read("category", filter.category);
+  const bool mask = object.read("mask", filter.mask);
+  return object.read("group", filter.group) || category || mask;
+}
+
+// The keys that belong to modules, for a new shape, a kind of tile or an action.
+void set_shape_mechanics(Site& site, ShapeId id, Object& object) {
+  if (const std::optional<Value> one_way = object.find("one_way")) set_one_way(site, id, *one_way);
+}
+
+}  // namespace
+
 Geometry read_geometry(Value value, Object& object) {
   const std::string_view kind = value.key();
   if (kind == "box") {
@@ -49,6 +70,7 @@ Geometry read_geometry(Value value, Object& object) {
   if (kind == "polygon") {
     Polygon polygon{.points = value.as<std::vector<Vec2>>()};
     object.read("radius", polygon.radius);
+    object.read("holes", polygon.holes);
     return polygon;
   }
   if (kind == "chain") {
@@ -64,29 +86,6 @@ Geometry read_geometry(Value value, Object& object) {
   return read_ends(value);
 }
 
-// ShapeDef and Material have the same members for a surface.
-bool read_surface(Object& object, auto& surface) {
-  const std::array found{object.read("friction", surface.friction), object.read("restitution", surface.restitution),
-                         object.read("surface_speed", surface.surface_speed),
-                         object.read("rolling_resistance", surface.rolling_resistance)};
-  return std::ranges::count(found, true) > 0;
-}
-
-bool read_filter(Object& object, Filter& filter) {
-  const bool category = object.read("category", filter.category);
-  const bool mask = object.read("mask", filter.mask);
-  return object.read("group", filter.group) || category || mask;
-}
-
-void set_tiles(Shape shape, Value cells, bool solid) {
-  for (const Value cell : cells.list()) {
-    const auto [column, row] = cell.two("[column, row]");
-    shape.set_tile(column.as<int>(), row.as<int>(), solid);
-  }
-}
-
-}  // namespace
-
 std::optional<std::uint32_t> parse_color(std::string_view text) {
   std::uint32_t color = 0;
   const char* end = text.data() + text.size();
@@ -100,41 +99,51 @@ bool check_color(Object& object) {
   return color.has_value();
 }
 
-void add_shape(Site& site, BodyId body, Value value) {
-  Object object(value);
-  const bool named = site.check_name<ShapeId>(object);
-  const bool colored = check_color(object);
+ShapeDef read_shape_def(Object& object) {
   ShapeDef def;
   object.read("density", def.density);
   read_surface(object, def);
   read_filter(object, def.filter);
   object.read("sensor", def.sensor);
+  object.read("sees_sensors", def.sees_sensors);
   object.read("reports", def.reports);
   object.read("user_data", def.user_data);
-  const std::optional<Value> one_way = object.find("one_way");
+  return def;
+}
+
+void finish_shape(Site& site, ShapeId id, Object& object) {
+  const bool named = site.check_name<ShapeId>(object);
+  const bool colored = check_color(object);
+  if (named || colored) site.roster.shapes.add(id, object.value().index());
+  set_shape_mechanics(site, id, object);
+  object.finish();
+}
+
+void add_shape(Site& site, BodyId body, Value value) {
+  Object object(value);
+  const ShapeDef def = read_shape_def(object);
   const Value kind = object.need_one_of({"box", "circle", "capsule", "polygon", "segment", "chain", "tiles"});
   const Geometry geometry = read_geometry(kind, object);
-  object.finish();
-
   ShapeId id;
   site.blame(kind, [&] { id = site.world.create_shape(body, geometry, def); });
-  if (named || colored) site.roster.shapes.add(id, value.index());
-  if (one_way) set_one_way(site, id, *one_way);
+  finish_shape(site, id, object);
 }
 
 void change_shape(Site& site, ShapeId id, Object& action) {
   const Shape shape = site.world.shape(id);
+  if (const std::optional<Value> kind =
+          action.find_one_of({"box", "circle", "capsule", "polygon", "segment", "chain"})) {
+    site.blame(*kind, [&] { shape.set_geometry(read_geometry(*kind, action)); });
+  }
   action.with<float>("density", [&](float density) { shape.set_density(density); });
   if (Material material = shape.material(); read_surface(action, material)) shape.set_material(material);
   if (Filter filter = shape.filter(); read_filter(action, filter)) shape.set_filter(filter);
   action.with<bool>("sensor", [&](bool sensor) { shape.set_sensor(sensor); });
+  action.with<bool>("sees_sensors", [&](bool sees) { shape.set_sees_sensors(sees); });
   if (Reports reports = shape.reports(); action.read("reports", reports)) shape.set_reports(reports);
   action.with<std::uint64_t>("user_data", [&](std::uint64_t data) { shape.set_user_data(data); });
-  if (const std::optional<Value> one_way = action.find("one_way")) set_one_way(site, id, *one_way);
-  for (const bool solid : {false, true}) {
-    const std::optional<Value> cells = action.find(solid ? "fill" : "clear");
-    if (cells) site.blame(*cells, [&] { set_tiles(shape, *cells, solid); });
-  }
+  set_shape_mechanics(site, id, action);
+  change_tiles(site, id, action);
   site.reshaped.push_back(shape.body());
 }
 

@@ -107,6 +107,14 @@ void change_body(Site& site, BodyId id, Object& action);
 
 void add_shape(Site& site, BodyId body, Value value);
 void change_shape(Site& site, ShapeId id, Object& action);
+/// `kind` is the member of `object` that says which geometry it has.
+Geometry read_geometry(Value kind, Object& object);
+ShapeDef read_shape_def(Object& object);
+/// Reads the keys of a new shape or kind of tile that need its id, and refuses any that are left.
+void finish_shape(Site& site, ShapeId id, Object& object);
+void add_tile_map(Site& site, BodyId body, Value value);
+/// Reads the keys of an action on a shape that is a kind of tile.
+void change_tiles(Site& site, ShapeId id, Object& action);
 /// Checks the optional "color" of a body or shape, and says whether there is one.
 bool check_color(Object& object);
 /// "#rrggbb" as 0xRRGGBB.
