@@ -130,7 +130,7 @@ Vec2 OneWays::direction(ShapeId shape) const {
 bool OneWays::drop(BodyId body) {
   if (!Check(*world_, "OneWays::drop").unlocked().body(body, BodyType::dynamic)) return false;
   const Vec2 center = world_->body(body).center();
-  const Vec2 weight = world_->gravity() * world_->body(body).gravity_scale();
+  const Vec2 weight = world_->body(body).gravity();
   std::optional<Drop> drop;
   const auto consider = [&](ShapeId, const Convex&, const Proximity& near) {
     const Ledge* ledge = state_->rule.ledges.find(near.shape);

@@ -10,8 +10,8 @@ constexpr float min_support = 0.2f;    // A surface bears a body if it faces at 
 constexpr float parting_speed = 0.5f;  // Metres per second. A body that leaves or arrives faster is not at rest.
 
 // Against the body's weight, of unit length; zero if it has none.
-Vec2 up_for(const World& world, ConstBody body) {
-  const Vec2 weight = world.gravity() * body.gravity_scale();
+Vec2 up_for(ConstBody body) {
+  const Vec2 weight = body.gravity();
   return dot(weight, weight) > 0 ? -normalize(weight) : Vec2{0, 0};
 }
 
@@ -82,7 +82,7 @@ void Carrier::pass_on(const Load& load) {
     const Vec2 point = middle_of(near.manifold);
     const float parting = dot(other.velocity_at(point) - body.velocity_at(point), normal);
     if (std::abs(parting) > parting_speed * world_->units_per_meter()) continue;
-    if (load.rides && dot(normal, up_for(*world_, other)) >= min_support) {
+    if (load.rides && dot(normal, up_for(other)) >= min_support) {
       queue({near.body, load.change, load.pivot, true});
       continue;
     }
@@ -108,7 +108,7 @@ void Carrier::pass_on(const Load& load) {
 
 // Whether the body has a foot on something that is not coming along, and its weight is not over the platform's side.
 bool Carrier::rests_elsewhere(const Platform& platform, ConstBody body) {
-  const Vec2 up = up_for(*world_, body);
+  const Vec2 up = up_for(body);
   const auto in_step = [&](const Platform* other) {
     const float tolerance = world_->slop();
     return other && glm::distance(other->velocity.linear, platform.velocity.linear) < tolerance &&
@@ -131,7 +131,7 @@ bool Carrier::rests_elsewhere(const Platform& platform, ConstBody body) {
 // A rider that a wall has been holding still, while the deck slid under it, has no speed along the deck to lose.
 void Carrier::allow_for_slip(const Platform& platform, Load& load) {
   const ConstBody body = world_->body(load.body);
-  const Vec2 across = perp(up_for(*world_, body));
+  const Vec2 across = perp(up_for(body));
   const Plan& plan = fleet_->plan_of(platform);
   const float deck = dot(platform.velocity.at(body.center() - plan.position), across);
   if (std::abs(dot(body.velocity(), across)) >= 0.02f * std::abs(deck)) return;

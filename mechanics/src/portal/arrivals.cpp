@@ -15,9 +15,9 @@ float swing(const ConstBody& body, const Aabb& bounds, float spin, float dt) {
   return std::min(glm::abs(spin) * dt, 2.f) * glm::length(glm::max(bounds.upper - center, center - bounds.lower));
 }
 
-float gap_to(const World& world, const Gate& gate, const ConstBody& body, float dt) {
+float gap_to(const Gate& gate, const ConstBody& body, float dt) {
   const Aabb bounds = body.bounds();
-  const Vec2 fall = body.gravity_scale() * dt * world.gravity();
+  const Vec2 fall = dt * body.gravity();
   const Vec2 move = dt * (body.velocity() + fall - gate.velocity_at(body.center()));
   return gate.aperture.gap(bounds, move) -
          swing(body, bounds, body.angular_velocity() - gate.frame.angular_velocity, dt);
@@ -53,7 +53,7 @@ void notice(Network& network, const Pair& pair, GateId id, BodyId body_id, float
   if (visit && visit->gap != unlimited) return;  // Seen already, by another of its shapes.
 
   const Gate& gate = pair.gates[id.end];
-  const float gap = gap_to(network.world, gate, body, dt);
+  const float gap = gap_to(gate, body, dt);
   if (gap > notice_distance * network.world.units_per_meter()) return;
   const bool allowed = pair.mask == all_categories || (network.categories_of(body_id) & pair.mask) != 0;
   if (body.source() != body_id) {
@@ -75,7 +75,7 @@ void notice_fast_bodies(Network& network, float dt) {
   for (const BodyMove& move : network.moves) {
     if (!network.world.contains(move.body)) continue;
     const ConstBody body = network.world.body(move.body);
-    if (body.type() != BodyType::dynamic || body.source() != move.body || !network.is_fast(body, dt)) continue;
+    if (body.type() != BodyType::dynamic || !network.is_fast(body, dt)) continue;
     const Aabb bounds = body.bounds();
     const float margin =
         swing(body, bounds, body.angular_velocity(), dt) + notice_distance * network.world.units_per_meter();

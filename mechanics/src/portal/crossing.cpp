@@ -29,9 +29,9 @@ void change_stage(Network& network, BodyId id, Visit& visit, float dt) {
   visit.stage = inwards ? VisitStage::ghost : VisitStage::in_front;
   const Body body = network.world.body(id);
   const Gate& gate = network.gate(visit.gate);
-  Vec2 change = network.extra_gravity(body, visit.gate);
+  Vec2 change = network.extra_gravity(body, visit);
   if (change == Vec2{0, 0}) return;
-  const Vec2 gravity = body.gravity_scale() * network.world.gravity() + (inwards ? Vec2{0, 0} : change);
+  const Vec2 gravity = body.gravity() + (inwards ? Vec2{0, 0} : change);
   const Vec2 onwards = inwards ? -gate.aperture.normal : gate.aperture.normal;
   if (!inwards) change = -change;
   // Whatever it slides on has borne the gravity across its way.
@@ -185,9 +185,9 @@ GateId cross(Network& network, GateId id, int round, float dt) {
 
 }  // namespace
 
-Vec2 Network::extra_gravity(const ConstBody& body, GateId id) const {
-  const Vec2 gravity = body.gravity_scale() * world.gravity();
-  return Link(gate(id), gate(id.other())).rotation.inverse() * gravity - gravity;
+Vec2 Network::extra_gravity(const ConstBody& body, const Visit& visit) const {
+  const Vec2 beyond = has_image(body.id(), visit) ? world.body(visit.image).gravity() : body.gravity();
+  return Link(gate(visit.gate), gate(visit.gate.other())).rotation.inverse() * beyond - body.gravity();
 }
 
 bool Network::gather(BodyId body, PortalId portal) {
@@ -238,7 +238,7 @@ void Network::cross_instantly(BodyId body_id, GateId id, float dt) {
   const Gate& entry = gate(id);
   const Aperture& aperture = entry.aperture;
   const Vec2 center = aperture.local(body.center());
-  const Vec2 fall = body.gravity_scale() * dt / 2 * world.gravity();
+  const Vec2 fall = dt / 2 * body.gravity();
   const Vec2 move = dt * aperture.local_vector(body.velocity() + fall - entry.velocity_at(body.center()));
   if (center.x < 0 || move.x >= 0 || cooldowns.find(body_id)) return;
   float gap = unlimited;

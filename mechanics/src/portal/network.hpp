@@ -170,7 +170,7 @@ struct Network {
   /// Fills `members` with a body and all that is jointed to it. False if something holds them to this side.
   bool gather(BodyId body, PortalId portal);
   /// What the gravity beyond a mouth adds to a ghost's, as an acceleration.
-  Vec2 extra_gravity(const ConstBody& body, GateId id) const;
+  Vec2 extra_gravity(const ConstBody& body, const Visit& visit) const;
 
   // rays.cpp
   /// The first mouth on a line that lets one of these categories pass.

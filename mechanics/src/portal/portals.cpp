@@ -144,7 +144,8 @@ void Portals::passages(std::vector<Passage>& out) const {
     for (const Visit& visit : traveller.visits) {
       if (!state_->has_image(traveller.id, visit) || !contains(visit.gate.portal)) continue;
       out.push_back({visit.gate.portal, traveller.id, visit.image, state_->current(state_->gate(visit.gate)).mouth(),
-                     state_->current(state_->gate(visit.gate.other())).mouth()});
+                     state_->current(state_->gate(visit.gate.other())).mouth(),
+                     visit.straddling != 0 || visit.stage == portal::VisitStage::ghost});
     }
   }
 }

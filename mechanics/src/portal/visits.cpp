@@ -137,7 +137,7 @@ void Network::prepare_visits(float dt) {
       visit.straddling = straddles(traveller.id, entry.aperture) ? 1 : 0;
       if (entry.carried || exit.carried || !has_image(traveller.id, visit)) place_image(traveller.id, visit);
       if (is_ghost && body.is_awake()) {
-        const Vec2 extra = extra_gravity(body, visit.gate);
+        const Vec2 extra = extra_gravity(body, visit);
         if (extra != Vec2{0, 0}) body.apply_force(body.mass().mass * extra);
       }
       if (is_fast(body, dt) && visit.image) {

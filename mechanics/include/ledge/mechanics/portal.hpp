@@ -69,6 +69,7 @@ struct Passage {
   BodyId image{};  ///< What stands for it at the other mouth.
   Mouth entry{};
   Mouth exit{};
+  bool is_in_mouth = false;  ///< False while it is only about to enter, or is beside the mouth.
 };
 
 /// Where a ray that may go through portals ends.
