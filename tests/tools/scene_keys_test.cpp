@@ -186,3 +186,36 @@ TEST_CASE("the demo's hero uses every mechanic and reaches the flag") {
 
 }  // namespace
 }  // namespace ledge::test
+
+TEST_CASE("the keys of areas") {
+  Scene scene = parsed(R"({"version": 1, "bodies": [{"type": "static", "shapes": [
+    {"name": "all", "circle": 5, "area": {"density": 3, "flow": [1, 2], "drag": 4, "angular_drag": 5, "gravity": [6, 7],
+                                          "attractor": {"strength": 8, "radius": 9, "center": [1, 1]}, "priority": -2}},
+    {"name": "ice", "box": [1, 1]}]}],
+    "script": [{"step": 1, "shape": "all", "area": null}, {"step": 1, "shape": "ice", "area": {"density": 1}}]})");
+  const Areas& areas = *scene.world().find<Areas>();
+  const AreaDef def = areas.def(scene.shape("all"));
+  CHECK((def.density == 3 && def.flow == Vec2(1, 2) && def.drag == 4 && def.angular_drag == 5));
+  CHECK((def.gravity == Vec2(6, 7) && def.priority == -2));
+  CHECK((def.attractor->strength == 8 && def.attractor->radius == 9 && def.attractor->center == Vec2(1, 1)));
+  run_to(scene, 2);
+  CHECK(!areas.contains(scene.shape("all")));
+  CHECK(areas.contains(scene.shape("ice")));
+  CHECK_THAT(scene.parse(R"({"version": 1, "bodies": [{"shapes": [{"circle": 1, "area": {"drag": -1}}]}]})").error,
+             Catch::Contains("area.drag"));
+}
+
+TEST_CASE("a raft floats on tiles of water, and sinks with them as they are drained") {
+  Scene scene = parsed(R"({"version": 1, "bodies": [
+    {"type": "static", "tile_maps": [{"rows": ["#~~~~~~#", "#~~~~~~#", "########"],
+                                      "kinds": {"#": {}, "~": {"name": "water", "area": {"density": 1.25}}}}]},
+    {"name": "raft", "position": [4, 4], "shapes": [{"box": [4, 1.5]}]}]})");
+  const ConstBody raft = scene.world().body(scene.body("raft"));
+  run_to(scene, 600);
+  CHECK(!raft.is_awake());
+  CHECK(raft.position().y == near(2.55, 0.01));
+  const TileMap map = scene.world().tile_map(scene.world().shape(scene.shape("water")).tile_map());
+  for (int column = 1; column < 7; ++column) map.set_tile({column, 0}, {});
+  run_to(scene, 900);
+  CHECK(raft.position().y == near(1.75, 0.01));
+}

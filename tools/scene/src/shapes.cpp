@@ -42,9 +42,17 @@ bool read_filter(Object& object, Filter& filter) {
   return object.read("group", filter.group) || category || mask;
 }
 
+// A shape that is given an area is a sensor, unless the file says otherwise.
+bool read_sensor(Object& object, bool& sensor) {
+  const std::optional<Value> area = object.value().member("area");
+  sensor = area && area->is(Value::Kind::object);
+  return object.read("sensor", sensor) || sensor;
+}
+
 // The keys that belong to modules, for a new shape, a kind of tile or an action.
 void set_shape_mechanics(Site& site, ShapeId id, Object& object) {
   if (const std::optional<Value> one_way = object.find("one_way")) set_one_way(site, id, *one_way);
+  if (const std::optional<Value> area = object.find("area")) set_area(site, id, *area);
 }
 
 }  // namespace
@@ -104,7 +112,7 @@ ShapeDef read_shape_def(Object& object) {
   object.read("density", def.density);
   read_surface(object, def);
   read_filter(object, def.filter);
-  object.read("sensor", def.sensor);
+  read_sensor(object, def.sensor);
   object.read("sees_sensors", def.sees_sensors);
   object.read("reports", def.reports);
   object.read("user_data", def.user_data);
@@ -138,7 +146,7 @@ void change_shape(Site& site, ShapeId id, Object& action) {
   action.with<float>("density", [&](float density) { shape.set_density(density); });
   if (Material material = shape.material(); read_surface(action, material)) shape.set_material(material);
   if (Filter filter = shape.filter(); read_filter(action, filter)) shape.set_filter(filter);
-  action.with<bool>("sensor", [&](bool sensor) { shape.set_sensor(sensor); });
+  if (bool sensor = false; read_sensor(action, sensor)) shape.set_sensor(sensor);
   action.with<bool>("sees_sensors", [&](bool sees) { shape.set_sees_sensors(sees); });
   if (Reports reports = shape.reports(); action.read("reports", reports)) shape.set_reports(reports);
   action.with<std::uint64_t>("user_data", [&](std::uint64_t data) { shape.set_user_data(data); });

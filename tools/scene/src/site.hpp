@@ -92,6 +92,7 @@ class Site {
   OneWays& one_ways = world.add<OneWays>();
   Portals& portals = world.add<Portals>();
   Characters& characters = world.add<Characters>();
+  Areas& areas = world.add<Areas>();
   Roster& roster;
   bool strict = true;            ///< Whether it is a fault to name what has gone. If not, that part is skipped.
   std::vector<BodyId> reshaped;  ///< Bodies whose shapes the script changed.
@@ -128,6 +129,7 @@ void set_mechanics(Site& site, BodyId body, Object& object);
 /// Reads the keys of an action that steer a platform or a character, or drop a body.
 void steer(Site& site, BodyId body, Object& action);
 void set_one_way(Site& site, ShapeId shape, Value value);
+void set_area(Site& site, ShapeId shape, Value value);
 void add_portal(Site& site, Value value);
 void change_portal(Site& site, PortalId id, Object& action);
 

@@ -43,7 +43,7 @@ struct SceneInfo {
   std::string portal_gun{};  ///< The name of the portal that the mouse places.
 };
 
-/// A world that was made from a scene file, with all four mechanics, the file's names and its script.
+/// A world that was made from a scene file, with all five mechanics, the file's names and its script.
 /// The names and the script's progress are part of the world's snapshots. No call throws.
 class Scene {
  public:
