@@ -47,6 +47,23 @@ struct Hit {
   Cell cell{};  ///< If the shape is a kind of tile, the cell that was hit.
 };
 
+/// A move for `World::slide`.
+struct Slide {
+  Vec2 move{0, 0};
+  /// Tells floors from walls; of any length. A floor stops a fall, and a steeper slope is not climbed.
+  /// With zero, as in a top-down game, every surface is slid along alike.
+  Vec2 up{0, 0};
+  float max_slope = 0.87f;  ///< The steepest floor, in radians.
+  float snap = 0;           ///< Unless it moves up, it ends on any floor that is this near below it.
+};
+
+/// How a slide went.
+struct SlideResult {
+  Vec2 move{0, 0};        ///< How far the body can go.
+  Vec2 unblocked{0, 0};   ///< The move asked for, less what surfaces took. Over the time step, it is the next velocity.
+  bool grounded = false;  ///< It met a floor.
+};
+
 /// A piece of a shape near the piece that was asked about.
 struct Proximity {
   ShapeId shape{};

@@ -146,6 +146,9 @@ class World {
   std::optional<Hit> cast_shape(const ShapeCast& cast, const QueryFilter& filter = {}) const;
   /// Replaces `out` with the first hit on each shape that a sliding piece meets, nearest first.
   void cast_shape_all(const ShapeCast& cast, std::vector<Hit>& out, const QueryFilter& filter = {}) const;
+  /// How far a body's solid shapes can go, sliding along what they would collide with. It moves nothing.
+  /// Replaces `out` with what they met, in order. An overlap that they start in is left first.
+  SlideResult slide(BodyId body, const Slide& slide, std::vector<Hit>& out, const QueryFilter& filter = {}) const;
   /// Replaces `out` with the shapes that contain a point.
   void overlap_point(Vec2 point, std::vector<ShapeId>& out, const QueryFilter& filter = {}) const;
   /// Replaces `out` with the shapes that have a piece whose bounds overlap a box. For exact overlap use
