@@ -185,7 +185,6 @@ TEST_CASE("the demo's hero uses every mechanic and reaches the flag") {
 }
 
 }  // namespace
-}  // namespace ledge::test
 
 TEST_CASE("the keys of areas") {
   Scene scene = parsed(R"({"version": 1, "bodies": [{"type": "static", "shapes": [
@@ -219,3 +218,5 @@ TEST_CASE("a raft floats on tiles of water, and sinks with them as they are drai
   run_to(scene, 900);
   CHECK(raft.position().y == near(1.75, 0.01));
 }
+
+}  // namespace ledge::test

@@ -199,7 +199,11 @@ void Surveyor::soak_part(const Subject& subject, const Outline& wet, const Zone&
     right = std::max(right, cross(subject.down, corner));
   }
   const float spring = area.density * subject.weight * dt_ * (right - left);
-  soak.drag += spring * subject.inverse_mass;
+  const float steadying = spring * subject.inverse_mass;
+  soak.drag += steadying;
+  // That acts like added mass in every direction. Along the surface, where there is no spring, drag must move it too.
+  const Vec2 across = perp(subject.down);
+  soak.pull += steadying * std::min(rate * moments.area * dt_, 1.f) * glm::dot(slip, across) * across;
   soak.angular_drag += spring * (left * left + left * right + right * right) * (1 / 3.f) * subject.inverse_inertia;
 
   const float share = moments.area * subject.inverse_area;
