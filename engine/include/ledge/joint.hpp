@@ -125,6 +125,14 @@ struct JointDef {
   std::uint64_t user_data = 0;     ///< Yours. It is saved with the world.
 };
 
+/// The motions of b relative to a that a joint forbids, whatever the force. Springs, motors and limits are not among
+/// them. Its line is `Joint::axis`, or else the one between the anchors; a joint that holds both ways is a pin.
+struct RigidRows {
+  bool along = false;   ///< Its anchors cannot part along its line.
+  bool across = false;  ///< Nor across it.
+  bool angle = false;   ///< The bodies turn as one.
+};
+
 /// Reads one joint. A view is two words, owns nothing, and checks its id on every call.
 class ConstJoint {
  public:
@@ -154,6 +162,8 @@ class ConstJoint {
   Motor motor() const;
   /// Its spring; for a weld, the linear one.
   Spring spring() const;
+  /// What it holds rigidly. A pulley or gear holds none of these.
+  RigidRows rigid_rows() const;
   /// The force that it put on b at the end of the last step.
   Vec2 reaction_force() const;
   /// The torque that it put on b at the end of the last step, besides that of the force at the anchor.

@@ -297,6 +297,16 @@ Motor ConstJoint::motor() const {
   return {bounds.motor_speed, bounds.max_motor_force == vast_force ? unlimited : bounds.max_motor_force};
 }
 
+RigidRows ConstJoint::rigid_rows() const {
+  const JointCall call(world_, id_, "Joint::rigid_rows");
+  const JointKind kind = call.info.kind;
+  const bool along = call.record.linear.spring.hertz == rigid_hertz;
+  const bool slides = kind == JointKind::prismatic || kind == JointKind::wheel;
+  return {.along = along,
+          .across = slides || (along && kind != JointKind::distance),
+          .angle = kind == JointKind::prismatic || call.record.angular.spring.hertz == rigid_hertz};
+}
+
 Spring ConstJoint::spring() const {
   const JointCall call(world_, id_, "Joint::spring");
   const JointDrive::Elastic& spring = limited_drive(call.info.kind, call.record).spring;
