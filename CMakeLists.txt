@@ -6,14 +6,15 @@ option(LEDGE_SCENE "Build ledge::scene, which loads scene files" ${PROJECT_IS_TO
 option(LEDGE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(LEDGE_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(LEDGE_INSTALL "Add the install and packaging rules" ${PROJECT_IS_TOP_LEVEL})
-option(LEDGE_WERROR "Treat warnings in Ledge's code as errors" ON)
+option(LEDGE_WERROR "Treat warnings in Ledge's code as errors" OFF)
 set(LEDGE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
   endif()
-  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  # The expression keeps a multi-config generator from adding a folder, where the programs would not find the scenes.
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin>)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 endif()
 

@@ -1,6 +1,15 @@
 ledge_dependency(Catch2)
 ledge_dependency(nlohmann_json)
 
+# These arguments tag each test with its file, and fail a run that matches no test, as Catch2 3 does unasked.
+set(catch_version 3)
+set(catch_arguments --filenames-as-tags)
+get_target_property(catch_type Catch2::Catch2 TYPE)
+if(catch_type STREQUAL INTERFACE_LIBRARY)
+  set(catch_version 2)
+  list(APPEND catch_arguments --warn NoTests)
+endif()
+
 # The parts of the tests that need no Catch2, and are worth optimising.
 add_library(ledge_test_support STATIC support/churn.cpp support/ledger.cpp support/oracle.cpp)
 ledge_target(ledge_test_support)
@@ -12,7 +21,8 @@ add_compile_options(-O0)
 
 add_library(ledge_test_main STATIC support/main.cpp)
 ledge_target(ledge_test_main)
-target_compile_definitions(ledge_test_main PUBLIC LEDGE_TEST_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_definitions(ledge_test_main PUBLIC LEDGE_TEST_DIR="${CMAKE_CURRENT_SOURCE_DIR}"
+                                                  LEDGE_CATCH_VERSION=${catch_version})
 target_link_libraries(ledge_test_main PUBLIC Catch2::Catch2 ledge_test_support Threads::Threads)
 
 # Builds every source under `folder` into ledge_<folder>_tests, linked to the libraries that follow.
@@ -27,7 +37,7 @@ function(ledge_test_folder folder)
   foreach(source ${sources})
     cmake_path(GET source STEM stem)
     cmake_path(REMOVE_EXTENSION source)
-    add_test(NAME ${source} COMMAND ${target} --filenames-as-tags --warn NoTests "[#${stem}]~[.]")
+    add_test(NAME ${source} COMMAND ${target} ${catch_arguments} "[#${stem}]~[.]")
   endforeach()
 endfunction()
 
@@ -38,7 +48,7 @@ ledge_test_folder(mechanics ledge::ledge)
 function(ledge_test_capped name target filter)
   if(UNIX AND NOT LEDGE_SANITIZE)
     add_test(NAME ${name} COMMAND sh -c "ulimit -v 2000000 && ulimit -t 30 && exec \"$0\" \"$@\"" $<TARGET_FILE:${target}>
-                                  --filenames-as-tags --warn NoTests ${filter})
+                                  ${catch_arguments} ${filter})
   endif()
 endfunction()
 

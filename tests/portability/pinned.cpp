@@ -1,6 +1,8 @@
 // Results that must be the same with every compiler and processor, and a saved world that every release must open.
 //
 //   ledge_pinned            checks them
+//   ledge_pinned --print    prints them
+//   ledge_pinned FILE       checks them against what --print gave
 //   ledge_pinned --hashes   pins the hashes again, after a change that is meant to alter results
 //   ledge_pinned --world    also replaces the saved world, which is right only until its format has been released
 #include <cstdio>
@@ -70,10 +72,12 @@ std::string hashes(Simd simd, int threads) {
 }
 
 int run(std::string_view option) {
-  require(option.empty() || option == "--hashes" || option == "--world", "the option is --hashes or --world");
+  if (option == "--print") return std::fputs(hashes(Simd::scalar, 1).c_str(), stdout) < 0 ? 1 : 0;
+  const bool pins = option == "--hashes" || option == "--world";
   if (option == "--world") write_world();
-  if (!option.empty()) write(hashes_path, hashes(Simd::scalar, 1));
-  const std::string pinned = read(hashes_path);
+  if (pins) write(hashes_path, hashes(Simd::scalar, 1));
+  const std::string pinned = read(pins || option.empty() ? hashes_path : option.data());
+  require(!pinned.empty(), "the argument is --print, --hashes, --world or a file of hashes");
   for (const auto& [simd, threads] : {std::pair{Simd::scalar, 1}, {Simd::sse4, 1}, {Simd::avx512, 2}}) {
     const std::string found = hashes(simd, threads);
     if (found == pinned) continue;

@@ -1,7 +1,6 @@
 // What most tests need: a world that fails the test on an error, and short ways to fill and run it.
 #pragma once
 
-#include <catch2/catch.hpp>
 #include <ledge/engine.hpp>
 
 #include <algorithm>
@@ -11,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "support/catch.hpp"
 #include "support/random.hpp"
 
 template <>

@@ -3,6 +3,7 @@
 
 #include <ledge/engine.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <set>
 #include <utility>

@@ -14,7 +14,7 @@ target_precompile_headers(ledge_tools_tests PRIVATE scene_fixture.hpp)
 add_dependencies(ledge_tools_tests ledge)
 foreach(source ${sources})
   cmake_path(GET source STEM stem)
-  add_test(NAME tools/${stem} COMMAND ledge_tools_tests --filenames-as-tags --warn NoTests "[#${stem}]")
+  add_test(NAME tools/${stem} COMMAND ledge_tools_tests ${catch_arguments} "[#${stem}]")
 endforeach()
 
 ledge_test_capped(tools/capped_limits ledge_tools_tests "input past a limit*,a bad file or flag*")

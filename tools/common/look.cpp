@@ -1,5 +1,6 @@
 #include "common/look.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <optional>

@@ -13,13 +13,13 @@ file(RELATIVE_PATH scenes ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATA
 
 add_executable(ledge-play canvas.cpp controls.cpp main.cpp painter.cpp panel.cpp portal_gun.cpp session.cpp window.cpp)
 ledge_target(ledge-play)
-target_compile_definitions(ledge-play PRIVATE LEDGE_FONT="${LEDGE_FONT}" LEDGE_SCENES="${scenes}")
+target_compile_definitions(ledge-play PRIVATE LEDGE_FONT="${LEDGE_FONT}" LEDGE_SCENES="${scenes}" SDL_MAIN_HANDLED)
 target_link_libraries(ledge-play PRIVATE ledge_tools_common PkgConfig::testbed_libraries)
 add_dependencies(ledge_programs ledge-play)
 
 # The scenes lie beside the program in the build folder as they do in an install.
 if(PROJECT_IS_TOP_LEVEL)
-  cmake_path(SET link NORMALIZE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${scenes})
+  cmake_path(SET link NORMALIZE ${PROJECT_BINARY_DIR}/bin/${scenes})
   cmake_path(GET link PARENT_PATH folder)
   file(MAKE_DIRECTORY ${folder})
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tools/scenes ${link} SYMBOLIC COPY_ON_ERROR)

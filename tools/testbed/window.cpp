@@ -27,6 +27,12 @@ void set_style() {
   style.Colors[ImGuiCol_PlotHistogram] = {0.2f, 0.55f, 0.55f, 1};
 }
 
+// ImTextureID is a pointer before Dear ImGui 1.91.4, and a number since.
+template <class To, class From>
+To converted(From texture) {
+  return reinterpret_cast<To>(texture);
+}
+
 void render(SDL_Renderer* renderer, const ImDrawList& list, const ImDrawCmd& command) {
   const ImVec4 box = command.ClipRect;
   const SDL_Rect clip{static_cast<int>(box.x), static_cast<int>(box.y), static_cast<int>(box.z - box.x),
@@ -35,7 +41,7 @@ void render(SDL_Renderer* renderer, const ImDrawList& list, const ImDrawCmd& com
   SDL_RenderSetClipRect(renderer, &clip);
   const ImDrawVert& first = list.VtxBuffer[static_cast<int>(command.VtxOffset)];
   constexpr int stride = sizeof(ImDrawVert);
-  SDL_RenderGeometryRaw(renderer, static_cast<SDL_Texture*>(command.GetTexID()), &first.pos.x, stride,
+  SDL_RenderGeometryRaw(renderer, converted<SDL_Texture*>(command.GetTexID()), &first.pos.x, stride,
                         reinterpret_cast<const SDL_Color*>(&first.col), stride, &first.uv.x, stride,
                         list.VtxBuffer.Size - static_cast<int>(command.VtxOffset),
                         &list.IdxBuffer[static_cast<int>(command.IdxOffset)], static_cast<int>(command.ElemCount),
@@ -45,6 +51,7 @@ void render(SDL_Renderer* renderer, const ImDrawList& list, const ImDrawCmd& com
 }  // namespace
 
 Window::Window() {
+  SDL_SetMainReady();
   if (SDL_Init(SDL_INIT_VIDEO) != 0) no_display(SDL_GetError());
   // SDL falls back on drivers that show nothing.
   const std::string driver = SDL_GetCurrentVideoDriver();
@@ -81,7 +88,7 @@ void Window::load_font() {
   SDL_UpdateTexture(texture, nullptr, pixels, 4 * width);
   SDL_SetTextureBlendMode(texture, SDL_BLENDMODE_BLEND);
   SDL_SetTextureScaleMode(texture, SDL_ScaleModeLinear);
-  fonts.SetTexID(texture);
+  fonts.SetTexID(converted<ImTextureID>(texture));
 }
 
 Vec2 Window::size() const {

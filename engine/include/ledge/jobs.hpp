@@ -9,8 +9,8 @@ class JobSystem {
  public:
   virtual ~JobSystem() = default;
 
-  /// Arranges for `job(context)` to be called `count` times, on other threads, and returns without calling it.
-  /// A job returns when the step's parallel part is over.
+  /// Arranges for `job(context)` to be called `count` times. A job returns when the step's parallel part is over, or
+  /// after 20 ms without work. On a thread that is stepping a world, as when it runs inline, it returns at once.
   virtual void start(void (*job)(void* context), void* context, int count) = 0;
   /// Returns once all the jobs of the last `start` have returned.
   virtual void wait() = 0;

@@ -2,6 +2,8 @@
 // Sums of products are always inlined, or the linker could give the engine a game's copy, built with other flags.
 #pragma once
 
+#include <ledge/config.hpp>
+
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/vec2.hpp>
@@ -10,8 +12,8 @@
 
 namespace ledge {
 
-/// A point or a vector, in the world's length unit.
-using Vec2 = glm::vec2;
+/// A point or a vector, in the world's length unit. It is `glm::vec2`, unless a game's macros align that.
+using Vec2 = glm::vec<2, float, glm::packed_highp>;
 
 /// Half a turn, in radians.
 inline constexpr float pi = 3.14159265358979f;

@@ -2,28 +2,52 @@
 
 #include <hwy/cache_control.h>
 
-#include <thread>
+#include <ledge/float_mode.hpp>
 
-#include "base/float_mode.hpp"
+#include <thread>
+#include <utility>
+
 #include "base/thread_pool.hpp"
 
 namespace ledge {
 namespace {
 
-// Spins, but gives way now and then, in case the awaited thread needs this core.
+using Clock = std::chrono::steady_clock;
+
+// A helper leaves after so long without a loop, in case a hook is waiting for something that needs its thread.
+// It is longer than any serial part of a step that fits in a frame.
+constexpr std::chrono::milliseconds helper_patience{20};
+
+// The crews that this thread leads now. A scheduler may hand it a job, inside `start` or while a hook waits.
+thread_local u32 crews_led = 0;
+
+// Spins, but gives way now and then, in case the awaited thread needs this core. False if `patience` ran out.
 template <class Done>
-void spin_until(const Done& done) {
+bool spin_until(const Done& done, Clock::duration patience = Clock::duration::max()) {
   constexpr u32 spins_per_yield = 1024;
+  std::optional<Clock::time_point> first_yield;
   for (u32 spins = 1; !done(); ++spins) {
     hwy::Pause();
-    if (spins % spins_per_yield == 0) std::this_thread::yield();
+    if (spins % spins_per_yield != 0) continue;
+    if (!first_yield) first_yield = Clock::now();
+    if (Clock::now() - *first_yield > patience) return false;
+    std::this_thread::yield();
   }
+  return true;
+}
+
+// How many threads a world really gets.
+u32 crew_size(int threads, [[maybe_unused]] const JobSystem* jobs) {
+#if defined(__wasm__) && !defined(__wasm_atomics__)
+  if (jobs == nullptr) return 1;  // This build cannot start threads.
+#endif
+  return static_cast<u32>(threads);
 }
 
 }  // namespace
 
-Crew::Crew(Memory* memory, int threads, JobSystem* jobs) : jobs_(jobs), shares_(static_cast<u32>(threads), memory) {
-  if (jobs_ == nullptr && threads > 1) {
+Crew::Crew(Memory* memory, int threads, JobSystem* jobs) : jobs_(jobs), shares_(crew_size(threads, jobs), memory) {
+  if (jobs_ == nullptr && size() > 1) {
     own_jobs_ = std::make_unique<ThreadPool>(threads - 1);
     jobs_ = own_jobs_.get();
   }
@@ -34,6 +58,7 @@ void Crew::begin() {
   began_ = std::chrono::steady_clock::now();
   if (pacer_.choice() == Sharing::nothing) return;
   engaged_ = true;
+  ++crews_led;
   arrivals_ = 0;
   round_ = 0;
   jobs_->start([](void* crew) { static_cast<Crew*>(crew)->help(); }, this, static_cast<int>(size()) - 1);
@@ -43,6 +68,7 @@ void Crew::end() {
   if (std::exchange(engaged_, false)) {
     round_.store(absent, std::memory_order_release);
     jobs_->wait();
+    --crews_led;
   }
   if (began_) pacer_.record(std::chrono::duration<double>(std::chrono::steady_clock::now() - *began_).count());
   began_.reset();
@@ -84,12 +110,13 @@ void Crew::work(u32 worker) {
 }
 
 void Crew::help() {
+  if (crews_led > 0) return;  // Spinning here would stop the step that this thread is in.
   const FloatMode mode;
   const u32 worker = ++arrivals_;
   for (u32 seen = 0;;) {
     const u32 before = seen;
-    spin_until([&] { return (seen = round_.load(std::memory_order_acquire)) != before; });
-    if (seen == absent) return;
+    const auto changed = [&] { return (seen = round_.load(std::memory_order_acquire)) != before; };
+    if (!spin_until(changed, helper_patience) || seen == absent) return;
     work(worker);
   }
 }

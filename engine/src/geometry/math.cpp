@@ -2,6 +2,7 @@
 #undef HWY_COMPILE_ONLY_STATIC
 #define HWY_COMPILE_ONLY_SCALAR
 
+#include <ledge/float_mode.hpp>
 #include <ledge/math.hpp>
 
 #include <cmath>
@@ -24,6 +25,7 @@ float wrap_angle(float angle) {
 }
 
 Rotation Rotation::of(float angle) {
+  const FloatMode mode;
   const lanes::Vectors turn = lanes::turn_by(wrap_angle(angle));
   return {lanes::first_lane(turn.x), lanes::first_lane(turn.y)};
 }

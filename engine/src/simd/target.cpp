@@ -16,24 +16,39 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace ledge {
+namespace {
 
-HWY_EXPORT(count_lanes);
+// Whether this processor and its system run an instruction set, given that it was built.
+bool runs([[maybe_unused]] Simd simd) {
+#if !HWY_ARCH_X86
+  return true;
+#elif defined(_MSC_VER)
+  constexpr std::array<std::int64_t, 4> bits{HWY_SCALAR, HWY_SSE4, HWY_AVX2, HWY_AVX3};
+  return simd == Simd::scalar || (hwy::SupportedTargets() & bits[static_cast<u32>(simd)]) != 0;
+#else
+  __builtin_cpu_init();  // A world may be made before main.
+  const bool sse4 = __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("popcnt");
+  const bool avx2 = sse4 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                    __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+  const bool avx512 = avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512cd") &&
+                      __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
+                      __builtin_cpu_supports("avx512bw");
+  return std::array{true, sse4, avx2, avx512}[static_cast<u32>(simd)];
+#endif
+}
+
+}  // namespace
 
 Targets Targets::choose(Simd limit) {
   Targets targets;
   u32 served = 0;  // The most lanes so far.
-  // From the worst to the best, which has the lowest bit.
-  for (auto left = static_cast<u64>(hwy::SupportedTargets() & HWY_TARGETS); left != 0; left -= std::bit_floor(left)) {
-    const auto bit = static_cast<std::int64_t>(std::bit_floor(left));
-    hwy::ChosenTarget chosen;
-    chosen.Update(bit);
-    Target target{.index = static_cast<u32>(chosen.GetIndex())};
-    target.lanes = LEDGE_KERNEL(target, count_lanes)();
-    const Simd by_width = target.lanes == 16 ? Simd::avx512 : target.lanes == 8 ? Simd::avx2 : Simd::sse4;
-    const Simd simd = (bit & (HWY_SCALAR | HWY_EMU128)) != 0 ? Simd::scalar : by_width;
-    if (served > 0 && simd > limit) continue;
+  for (const Simd simd : {Simd::scalar, Simd::sse4, Simd::avx2, Simd::avx512}) {
+    Target target{.index = static_cast<u32>(simd)};
+    const auto count = LEDGE_KERNEL(target, count_lanes);
+    if (count == nullptr || !runs(simd) || (served > 0 && simd > limit)) continue;
+    target.lanes = count();
     for (u32 power = 0; power < targets.by_power.size(); ++power) {
-      if (u32{1} << power > served || targets.by_power[power].lanes == target.lanes) targets.by_power[power] = target;
+      if (u32{1} << power > served) targets.by_power[power] = target;
     }
     targets.simd = simd;
     served = target.lanes;

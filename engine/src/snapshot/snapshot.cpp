@@ -1,5 +1,4 @@
 // Saves and restores a world: a header, the model's arrays, packed, then each module's part.
-#include "base/float_mode.hpp"
 #include "snapshot/digest.hpp"
 #include "snapshot/packing.hpp"
 #include "snapshot/validate.hpp"

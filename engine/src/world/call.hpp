@@ -1,6 +1,8 @@
 // Checks the arguments of one public call. Each check reports its own failure, and returns whether it passed.
 #pragma once
 
+#include <ledge/float_mode.hpp>
+
 #include <cmath>
 
 #include "world/state.hpp"
@@ -93,6 +95,7 @@ class Call {
   [[gnu::cold]] bool missing(std::string_view what, u32 index) const;
 
   std::string_view name_;
+  FloatMode mode_;  // For the work that follows the checks.
 };
 
 // The views that change a world can only be made from one that is not const.

@@ -1,7 +1,6 @@
 // One step, from top to bottom.
 #include <chrono>
 
-#include "base/float_mode.hpp"
 #include "edit/bodies.hpp"
 #include "edit/joints.hpp"
 #include "model/images.hpp"
@@ -147,7 +146,6 @@ void World::step(float dt) {
   if (state_->profiling) state_->stage_ms = {};
   if (dt < shortest_step) return state_->model.events.publish();
 
-  const FloatMode mode;
   // Also runs if a hook throws, so that no helper thread is left spinning.
   const auto finish = [](WorldState* world) {
     world->crew.end();

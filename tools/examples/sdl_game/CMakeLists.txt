@@ -8,4 +8,4 @@ endif()
 find_package(SDL2 REQUIRED)
 
 add_executable(sdl_game main.cpp)
-target_link_libraries(sdl_game PRIVATE ledge::ledge SDL2::SDL2)
+target_link_libraries(sdl_game PRIVATE ledge::ledge $<TARGET_NAME_IF_EXISTS:SDL2::SDL2main> SDL2::SDL2)

@@ -1,0 +1,65 @@
+// Shields arithmetic from the game's floating-point settings.
+#pragma once
+
+#include <cstdint>
+
+#if defined(__x86_64__) || defined(_M_X64)
+#include <xmmintrin.h>
+#elif !defined(__aarch64__) && !defined(__wasm__)
+#include <cfenv>
+#endif
+
+namespace ledge {
+
+/// Holds this thread to IEEE defaults while it lives: rounding to nearest, no flushing of tiny numbers, and no traps.
+/// Ledge's calls make one, so hooks run under it. A module's own calls should make one too.
+class FloatMode {
+ public:
+  FloatMode(const FloatMode&) = delete;
+  FloatMode& operator=(const FloatMode&) = delete;
+
+#if defined(__x86_64__) || defined(_M_X64) || defined(__aarch64__) || defined(__wasm__)
+  // One register holds the settings. <cfenv> would swap more than that, which is slow.
+  FloatMode() {
+    if (differs()) [[unlikely]]
+      write(standard);
+  }
+  ~FloatMode() {
+    if (differs()) [[unlikely]]
+      write(saved_);
+  }
+
+ private:
+#if defined(__aarch64__)
+  static constexpr std::uint64_t standard = 0, sticky_flags = 0;
+  static std::uint64_t read() {
+    std::uint64_t control = 0;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(control));
+    return control;
+  }
+  static void write(std::uint64_t control) { __asm__ volatile("msr fpcr, %0" : : "r"(control) : "memory"); }
+#elif defined(__wasm__)  // It has no settings.
+  static constexpr std::uint64_t standard = 0, sticky_flags = 0;
+  static std::uint64_t read() { return standard; }
+  static void write(std::uint64_t /*control*/) {}
+#else
+  static constexpr std::uint64_t standard = 0x1f80, sticky_flags = 0x3f;
+  static std::uint64_t read() { return _mm_getcsr(); }
+  static void write(std::uint64_t control) { _mm_setcsr(static_cast<unsigned>(control)); }
+#endif
+  bool differs() const { return (saved_ & ~sticky_flags) != standard; }
+
+  std::uint64_t saved_ = read();
+#else
+  FloatMode() {
+    std::fegetenv(&saved_);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  ~FloatMode() { std::fesetenv(&saved_); }
+
+ private:
+  std::fenv_t saved_{};
+#endif
+};
+
+}  // namespace ledge
