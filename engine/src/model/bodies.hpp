@@ -9,7 +9,7 @@
 namespace ledge {
 
 // The part that every step touches, as 16-byte records for the kernels.
-struct alignas(32) Motion {
+struct alignas(16) Motion {
   Transform place;  // Of the centre of mass.
   struct Speed {
     Vec2 velocity{0, 0};
@@ -37,6 +37,12 @@ struct alignas(32) Motion {
     float angle = 0;
     float rest_time = 0;  // Seconds.
   } past;
+  // What few bodies need.
+  struct Rare {
+    Vec2 remainder{0, 0};  // What rounding has left out of `place.position`, far from the origin.
+    float easing = 0;      // Unless zero, it is pushed out of overlaps as if they were at most one over this deep.
+    float unused = 0;
+  } rare;
 
   Vec2 origin() const { return place.position - place.rotation * size.center; }
   Transform transform() const { return {origin(), place.rotation}; }
@@ -45,6 +51,7 @@ struct alignas(32) Motion {
   void forget_past() {
     past.center = place.position;
     past.angle = speed.angle;
+    rare.remainder = {0, 0};
   }
 };
 
@@ -94,7 +101,10 @@ struct BodyInfo {
     lock_y = 64,
     lock_rotation = 128,
     mass_by_parts =
-        256,  // Its mass has been changed by differences, which gather rounding errors, since the last step.
+        256,         // Its mass has been changed by differences, which gather rounding errors, since the last step.
+    strained = 512,  // It was solved exactly in its last step.
+    newly_jointed = 1024,  // It has a joint whose strain has not been judged.
+    tangled = 2048,        // Until `soft_until`, even its joints are too dense to solve exactly.
   };
 
   u16 flags = 0;
@@ -107,6 +117,7 @@ struct BodyInfo {
   u32 next_image = 0;   // A source starts the list of its images.
   u32 image_index = 0;  // In `Bodies::images`.
 
+  u64 soft_until = 0;    // The step count before which it is known to be in too large a heap to solve exactly.
   u64 born = 0;          // The step count at its creation.
   Mass mass{.mass = 0};  // Of its shapes, or as set; kept whatever its type.
   u64 user_data = 0;

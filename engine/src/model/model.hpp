@@ -24,7 +24,7 @@ struct Settings {
   float substep = 0;    // Likewise: stored impulses act over this long.
   float top_speed = 0;  // Of any point of a dynamic body.
   float top_kinematic_speed = 0;
-  u32 unused = 0;
+  u32 scaled_bounce = 0;  // 1 if impacts below `bounce_speed` bounce where little presses the shapes together.
   u64 step_count = 0;
 };
 
