@@ -42,7 +42,7 @@ struct alignas(16) Motion {
     Vec2 remainder{0, 0};  // What rounding has left out of `place.position`, far from the origin.
     float easing = 0;      // Unless zero, it is pushed out of overlaps as if they were at most one over this deep.
     float unused = 0;
-  } rare;
+  } rare{};
 
   Vec2 origin() const { return place.position - place.rotation * size.center; }
   Transform transform() const { return {origin(), place.rotation}; }
