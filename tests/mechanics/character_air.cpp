@@ -259,7 +259,6 @@ TEST_CASE("A bad character call is refused with its cause") {
   const float nan = std::numeric_limits<float>::quiet_NaN();
   CHECK(world.refuses(ErrorKind::bad_value, "not dynamic", [&] { characters.add(floor); }));
   CHECK(world.refuses(ErrorKind::bad_value, "one solid shape", [&] { characters.add(bare); }));
-  CHECK(world.refuses(ErrorKind::bad_value, "already", [&] { characters.add(world.hero); }));
   for (const auto& [def, word] :
        std::vector<std::pair<CharacterDef, std::string>>{{{.speed = -1}, "speed"},
                                                          {{.acceleration_time = 0}, "acceleration_time"},

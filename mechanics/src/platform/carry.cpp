@@ -63,6 +63,10 @@ void Carrier::carry(const Platform& platform) {
     find_touching(load.body, {});
     if (load.rides && rests_elsewhere(platform, body)) continue;
     if (load.rides) allow_for_slip(platform, load);
+    if (load.rides && load.change.angular != 0 && body.locks().rotation) {
+      // It cannot turn with the deck, so all of it moves as its foot does.
+      load.change = {load.change.at(foot_of(body) - load.pivot)};
+    }
     pass_on(load);
     mark_of(load.body).changed = step_;
     body.set_velocity(body.velocity() + load.change.at(body.center() - load.pivot));
@@ -126,6 +130,18 @@ bool Carrier::rests_elsewhere(const Platform& platform, ConstBody body) {
     }
   }
   return elsewhere && !carried.straddles(0);
+}
+
+// The point that bears a body most closely, or its centre if none does.
+Vec2 Carrier::foot_of(ConstBody body) const {
+  ManifoldPoint foot{body.center(), unlimited};
+  for (const Proximity& near : touching_) {
+    if (-dot(near.manifold.normal, up_for(body)) < min_support) continue;
+    for (const ManifoldPoint& point : near.manifold.used()) {
+      if (point.separation < foot.separation) foot = point;
+    }
+  }
+  return foot.position;
 }
 
 // A rider that a wall has been holding still, while the deck slid under it, has no speed along the deck to lose.

@@ -36,6 +36,7 @@ class Carrier {
   void find_touching(BodyId body, const QueryFilter& filter);
   void pass_on(const Load& load);
   bool rests_elsewhere(const Platform& platform, ConstBody body);
+  Vec2 foot_of(ConstBody body) const;
   void allow_for_slip(const Platform& platform, Load& load);
 
   World* world_;

@@ -1,4 +1,4 @@
-// The keys of platforms, characters, one-way shapes and portals, at creation and in the script.
+// The keys of platforms, one-way shapes and portals, at creation and in the script.
 #include "site.hpp"
 
 namespace ledge::scene {
@@ -27,30 +27,6 @@ void set_platform(Site& site, BodyId body, Value value) {
   object.read("on_crush", def.on_crush);
   object.finish();
   site.platforms.add(body, def);
-}
-
-void set_character(Site& site, BodyId body, Value value) {
-  if (value.is(Value::Kind::null)) return site.characters.remove(body);
-  const bool known = site.characters.contains(body);
-  Object object(value);
-  CharacterDef def = known ? site.characters.def(body) : CharacterDef{};
-  object.read("speed", def.speed);
-  object.read("acceleration_time", def.acceleration_time);
-  object.read("air_control", def.air_control);
-  object.read("max_slope", def.max_slope);
-  object.read("step_height", def.step_height);
-  object.read("jump_height", def.jump_height);
-  object.read("jump_cut", def.jump_cut);
-  object.read("coyote_time", def.coyote_time);
-  object.read("jump_buffer", def.jump_buffer);
-  object.read("air_jumps", def.air_jumps);
-  object.read("max_fall_speed", def.max_fall_speed);
-  object.read("wall_slide_speed", def.wall_slide_speed);
-  object.read("wall_jump", def.wall_jump);
-  object.read("up", def.up);
-  object.read("right", def.right);
-  object.finish();
-  known ? site.characters.set_def(body, def) : site.characters.add(body, def);
 }
 
 OneWayDef read_one_way(Value value) {
@@ -96,8 +72,7 @@ void steer(Site& site, BodyId body, Object& action) {
   action.with<bool>("reverse", [&](bool reverse) {
     if (reverse) site.platforms.reverse(body);
   });
-  action.with<float>("move", [&](float input) { site.characters.move(body, input); });
-  action.with<bool>("jump", [&](bool down) { down ? site.characters.jump(body) : site.characters.release_jump(body); });
+  steer_character(site, body, action);
   action.with<bool>("drop", [&](bool drop) {
     if (drop) site.one_ways.drop(body);
   });

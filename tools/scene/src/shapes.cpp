@@ -53,6 +53,7 @@ bool read_sensor(Object& object, bool& sensor) {
 void set_shape_mechanics(Site& site, ShapeId id, Object& object) {
   if (const std::optional<Value> one_way = object.find("one_way")) set_one_way(site, id, *one_way);
   if (const std::optional<Value> area = object.find("area")) set_area(site, id, *area);
+  if (const std::optional<Value> surface = object.find("surface")) set_surface(site, id, *surface);
 }
 
 }  // namespace

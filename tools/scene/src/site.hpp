@@ -128,6 +128,9 @@ void change_joint(Site& site, JointId id, Object& action);
 void set_mechanics(Site& site, BodyId body, Object& object);
 /// Reads the keys of an action that steer a platform or a character, or drop a body.
 void steer(Site& site, BodyId body, Object& action);
+void set_character(Site& site, BodyId body, Value value);
+void steer_character(Site& site, BodyId body, Object& action);
+void set_surface(Site& site, ShapeId shape, Value value);
 void set_one_way(Site& site, ShapeId shape, Value value);
 void set_area(Site& site, ShapeId shape, Value value);
 void add_portal(Site& site, Value value);
