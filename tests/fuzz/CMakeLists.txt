@@ -27,6 +27,12 @@ if(TARGET ledge::scene)
   ledge_fuzz_target(scene_file ledge::scene)
 endif()
 
+add_executable(ledge_reload reload.cpp)
+ledge_target(ledge_reload)
+target_link_libraries(ledge_reload PRIVATE ledge_playground)
+target_include_directories(ledge_reload PRIVATE ${PROJECT_SOURCE_DIR}/engine/src)
+add_test(NAME fuzz/reload COMMAND ledge_reload)
+
 add_executable(ledge_soak soak.cpp)
 ledge_target(ledge_soak)
 target_link_libraries(ledge_soak PRIVATE ledge_playground)

@@ -36,6 +36,17 @@ class Columns {
   /// What a column holds. Files store these numbers.
   enum class Type : std::uint8_t { flag, natural, integer, real, generation };
 
+  /// A member of a struct that is known only at run time, as in a binding to another language.
+  struct Member {
+    std::string_view name{};
+    Type type = Type::natural;
+    std::size_t offset = 0;  ///< Bytes. The member must lie within the row.
+    std::size_t width = 4;   ///< Bytes: 1, 2, 4 or 8. A flag has 1, a generation 4, and a real 4 or 8.
+  };
+
+  /// The columns of such a struct, for `Writer::write_table` and `Reader::read_table`.
+  Columns(std::span<const std::byte> default_row, std::span<const Member> members);
+
   /// The columns of `Row`.
   template <Plain Row>
   static const Columns& of() {
@@ -97,8 +108,8 @@ class Columns {
 };
 
 /// The columns of the engine's own small structs.
-template <class T>
-void list_columns(Columns& column, glm::vec<2, T>& vector) {
+template <class T, glm::qualifier Q>
+void list_columns(Columns& column, glm::vec<2, T, Q>& vector) {
   column("x", vector.x);
   column("y", vector.y);
 }
@@ -107,6 +118,7 @@ void list_columns(Columns& column, Id<Tag>& id) {
   column("index", id.index);
   column.generation("generation", id.generation);
 }
+void list_columns(Columns& column, Cell& cell);
 void list_columns(Columns& column, Rotation& rotation);
 void list_columns(Columns& column, Transform& transform);
 void list_columns(Columns& column, Pose& pose);

@@ -60,7 +60,8 @@ class Module {
   /// Writes all the state that later steps depend on.
   virtual void save(Writer& /*out*/) const {}
   /// Replaces its state with what `save` wrote, without using the world. The bytes may come from a damaged file:
-  /// return false, and the world restores every module as it was.
+  /// return false, and the world restores every module as it was. If a save has no part for this module, it gets
+  /// what it saved when it was added.
   [[nodiscard]] virtual bool restore(Reader& /*in*/) { return true; }
 };
 

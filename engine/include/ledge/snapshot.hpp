@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -17,13 +18,22 @@ class Snapshot {
  public:
   /// The state as a file's contents, for `World::load`. Valid until the next save into this snapshot.
   std::span<const std::byte> bytes();
-  /// The number of bytes that it holds.
-  std::size_t size() const { return data_.size(); }
+  /// The length of `bytes`. Until that has been called, this takes as long as it does.
+  std::size_t size() const;
+  /// The memory that it uses, for budgeting a ring of snapshots.
+  std::size_t memory_bytes() const {
+    return model_.capacity() + modules_.capacity() + tables_.capacity() + file_.capacity();
+  }
 
  private:
   friend class World;
-  std::vector<std::byte> data_;
+  std::vector<std::byte> model_, modules_, tables_;
+  std::vector<std::byte> file_;  // Made from those when it is asked for.
 };
+
+/// Names the first value that differs between two results of `Snapshot::bytes`, as in "bodies[12].velocity.x is 1.5 in
+/// the first save and 1.25 in the second", or says why one cannot be read. Empty if the worlds had one `checksum`.
+std::string first_difference(std::span<const std::byte> first, std::span<const std::byte> second);
 
 /// Takes a module's state: named tables of rows, which outlive changes to their structs, or plain bytes, which do not.
 class Writer {
@@ -43,6 +53,8 @@ class Writer {
   void write_row(std::string_view name, const Row& row) {
     write_rows(name, std::span(&row, 1));
   }
+  /// Writes rows whose struct is known only at run time.
+  void write_table(std::string_view name, const Columns& columns, std::span<const std::byte> rows);
 
   /// Appends one value.
   template <Plain T>
@@ -59,8 +71,6 @@ class Writer {
   void write_bytes(std::span<const std::byte> bytes) { data_->insert(data_->end(), bytes.begin(), bytes.end()); }
 
  private:
-  void write_table(std::string_view name, const Columns& columns, std::span<const std::byte> rows);
-
   std::vector<std::byte>* data_;
   std::vector<std::byte>* tables_;
 };
@@ -88,6 +98,10 @@ class Reader {
   [[nodiscard]] bool read_row(std::string_view name, Row& row) const {
     return read_table(name, Columns::of<Row>(), std::as_writable_bytes(std::span(&row, 1)));
   }
+  /// The number of rows in a table.
+  std::size_t row_count(std::string_view name) const;
+  /// Reads that many rows, whose struct is known only at run time.
+  [[nodiscard]] bool read_table(std::string_view name, const Columns& columns, std::span<std::byte> rows) const;
 
   /// Reads one value.
   template <Plain T>
@@ -113,9 +127,6 @@ class Reader {
   std::span<const std::byte> rest() const { return data_; }
 
  private:
-  std::size_t row_count(std::string_view name) const;
-  bool read_table(std::string_view name, const Columns& columns, std::span<std::byte> rows) const;
-
   std::span<const std::byte> data_;
   std::span<const std::byte> tables_;
   std::uint32_t version_;

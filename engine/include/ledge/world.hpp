@@ -200,12 +200,17 @@ class World {
   /// Stores the whole state, modules included.
   void save(Snapshot& out) const;
   /// Returns to a saved state. The steps that follow are bit-identical to those that followed the save.
-  /// The world needs the same modules, in the same order. Its threads, hooks and error handler are kept.
+  /// Modules are matched by name: the world needs every one that was saved, and any other starts fresh.
+  /// Its threads, lambdas and error handler are kept.
   void restore(const Snapshot& snapshot);
-  /// Restores from `Snapshot::bytes`, checking them first. On failure the world is unchanged.
+  /// Restores from the `Snapshot::bytes` of this release or an earlier one, checking them first.
+  /// On failure, running out of memory included, the world is unchanged.
   Status load(std::span<const std::byte> bytes);
   /// A digest of every body's pose, velocity and sleep, to compare runs.
   std::uint64_t hash() const;
+  /// A digest of all that `save` stores, the same on every platform and for every `WorldDef::id_seed`.
+  /// When two differ, `first_difference` says where.
+  std::uint64_t checksum() const;
 
   /// Per second squared.
   Vec2 gravity() const;
@@ -218,6 +223,10 @@ class World {
   /// Makes `origin` the new (0, 0), to keep precision in a large world.
   void shift_origin(Vec2 origin);
 
+  /// Its settings as they are now, without the job system, the allocator and the error handler.
+  WorldDef def() const;
+  /// Whether `WorldDef::gravity` pointed towards +y.
+  bool is_y_down() const;
   /// The length of a metre in this world's units.
   float units_per_meter() const;
   /// The gap within which shapes count as touching: 5 mm.

@@ -7,6 +7,7 @@
 #include <thread>
 #include <utility>
 
+#include "base/out_of_memory.hpp"
 #include "base/thread_pool.hpp"
 
 namespace ledge {
@@ -86,6 +87,10 @@ void Crew::share(const Loop& loop) {
   round_.fetch_add(1, std::memory_order_release);
   work(0);
   spin_until([&] { return finished_.load(std::memory_order_acquire) == blocks; });
+  if (out_of_memory_) {
+    out_of_memory_ = false;
+    run_out_of_memory();
+  }
 }
 
 // A straggler from the loop before may get here at any time. That is safe: it reads `loop_` only while it holds
@@ -101,7 +106,8 @@ void Crew::work(u32 worker) {
       if (!range.compare_exchange_weak(seen, rest, std::memory_order_acquire, std::memory_order_relaxed)) continue;
       const u32 index = static_cast<u32>(turn == 0 ? seen : rest >> 32);
       const u32 begin = index * loop_.grain;
-      loop_.call(loop_.body, {index, begin, std::min(begin + loop_.grain, loop_.count), worker});
+      const Block block{index, begin, std::min(begin + loop_.grain, loop_.count), worker};
+      if (catch_out_of_memory([&] { loop_.call(loop_.body, block); })) out_of_memory_ = true;
       ++done;
       seen = rest;
     }

@@ -68,6 +68,7 @@ class Crew {
   alignas(64) std::atomic<u32> round_ = 0;  // Counts loops; `absent` sends the helpers home.
   Loop loop_{};
   alignas(64) std::atomic<u32> finished_ = 0;  // Blocks of the present loop.
+  std::atomic<bool> out_of_memory_ = false;  // In one of them. The thread that steps fails for it, once all have ended.
 };
 
 // What a parallel loop found, read back in the order of its blocks, so that threads cannot change the order.

@@ -326,24 +326,4 @@ std::vector<u32> lay_tiles(Model& model, const TileEdit& edit, std::size_t piece
   return added;
 }
 
-void adopt_tile_rows(Model& model, u32 shape, u32 columns, u32 rows, float size) {
-  const TileLayout layout{.columns = columns, .rows = rows, .cell_size = {size, size}};
-  if (const u32 source = model.shapes[shape].source; source != 0) {
-    model.shapes[shape].tile_kind = model.shapes[source].tile_kind;
-  } else {
-    const u32 map = add_tile_map(model, model.shapes[shape].body, layout);
-    add_tile_kind(model, map, 1, {.outlines = {full_cell(layout.cell_size)}, .shape = shape});
-  }
-  const auto count_of = [size](float length, u32 least, u32 most) {
-    return static_cast<int>(std::clamp<double>(std::round(length / size), least, most));
-  };
-  for (const u32 piece : model.pieces_of(shape)) {
-    const Aabb box = model.pieces.in_body(piece).bounds();
-    const Cell first{count_of(box.lower.x, 0, columns - 1), layout.level_of(count_of(box.lower.y, 0, rows - 1))};
-    const int end = count_of(box.upper.x, static_cast<u32>(first.column) + 1, columns);
-    model.tiles.runs.extend(piece + 1, {});
-    model.tiles.runs[piece] = {layout.index_of(first), static_cast<u32>(end - first.column), 0};
-  }
-}
-
 }  // namespace ledge

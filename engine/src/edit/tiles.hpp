@@ -78,7 +78,4 @@ TileCost cost_of(const TileEdit& edit, const Tuning& tuning);
 // Adds the pieces of `edit.laid`, and returns them. The caller settles them.
 std::vector<u32> lay_tiles(Model& model, const TileEdit& edit, std::size_t piece_count);
 
-// Makes a map of one kind from a shape whose pieces are already runs of full square cells, with y up and no offset.
-void adopt_tile_rows(Model& model, u32 shape, u32 columns, u32 rows, float size);
-
 }  // namespace ledge

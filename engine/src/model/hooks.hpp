@@ -43,18 +43,26 @@ struct Hooks {
   struct Added {
     std::unique_ptr<Module> module;
     const void* key;
+    std::vector<std::byte> fresh_plain{}, fresh_tables{};  // What it saved when it was added.
   };
 
-  // Marks the world as unchangeable while it lives.
-  class Lock {
+  // Marks the world as unchangeable while it lives. Const calls take it, on any number of threads.
+  class ReadLock {
    public:
-    explicit Lock(const Hooks& hooks) : hooks_(hooks) { ++hooks_.locks; }
-    Lock(const Lock&) = delete;
-    Lock& operator=(const Lock&) = delete;
-    ~Lock() { --hooks_.locks; }
+    explicit ReadLock(const Hooks& hooks) : hooks_(hooks) { ++hooks_.locks; }
+    ReadLock(const ReadLock&) = delete;
+    ReadLock& operator=(const ReadLock&) = delete;
+    ~ReadLock() { --hooks_.locks; }
 
-   private:
+   protected:
     const Hooks& hooks_;
+  };
+
+  // Also marks it as in the middle of a change, and so not fit to be saved.
+  class Lock : ReadLock {
+   public:
+    explicit Lock(const Hooks& hooks) : ReadLock(hooks) { ++hooks_.changes; }
+    ~Lock() { --hooks_.changes; }
   };
 
   // A module, and its bit in `ShapeInfo::hooks`.
@@ -70,9 +78,10 @@ struct Hooks {
   std::vector<Entry> order{{&lambdas, 0}};         // From the solver outwards, so the lambdas come last.
   std::array<Module*, limits::modules> inwards{};  // The order of `before_step`, up to the first null.
   mutable std::atomic<u32> locks = 0;              // Atomic because queries on many threads may call `accept_hit`.
+  mutable u32 changes = 0;
 
   bool accepts(u32 bits, const PendingHit& hit) const {
-    const Lock lock(*this);
+    const ReadLock lock(*this);
     return std::ranges::all_of(
         order, [&](Entry entry) { return (bits >> entry.bit & 1) == 0 || entry.module->accept_hit(hit); });
   }

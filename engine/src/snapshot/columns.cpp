@@ -71,6 +71,11 @@ StoredTable find_table(Bytes tables, std::string_view name) {
 
 }  // namespace
 
+Columns::Columns(std::span<const std::byte> default_row, std::span<const Member> members) : Columns(default_row) {
+  for (const Member& member : members) add(member.name, member.type, row_ + member.offset, member.width);
+  row_ = nullptr;
+}
+
 std::size_t Columns::enter(std::string_view name) {
   const std::size_t outer = prefix_.size();
   if (!prefix_.empty() && !name.empty()) prefix_ += '.';
@@ -146,6 +151,11 @@ bool Reader::read_table(std::string_view name, const Columns& columns, std::span
   Sheet target{{}, static_cast<u32>(rows.size() / ColumnAccess::defaults(columns).size())};
   target.add(columns, rows.data());
   return target.rows == table.rows && copy_columns(table.sheet(), target) == nullptr;
+}
+
+void list_columns(Columns& column, Cell& cell) {
+  column("column", cell.column);
+  column("row", cell.row);
 }
 
 void list_columns(Columns& column, Rotation& rotation) {

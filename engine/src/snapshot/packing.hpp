@@ -8,9 +8,6 @@
 
 namespace ledge {
 
-// No array shrinks by more than this factor.
-inline constexpr std::size_t best_packing = 32;
-
 void pack_rows(Target target, std::span<const std::byte> rows, std::size_t row_bytes, Writer& out);
 // Fills `rows`. False if the data runs out.
 bool unpack_rows(Target target, Reader& in, std::span<std::byte> rows, std::size_t row_bytes);

@@ -5,18 +5,12 @@
 #include <cmath>
 #include <limits>
 
+#include "base/out_of_memory.hpp"
+
 namespace ledge {
 namespace {
 
 using Kind = Columns::Type;
-
-// Calls `work` with a zero of the unsigned type that is so many bytes wide.
-template <class Work>
-void with_width(u8 width, const Work& work) {
-  if (width == 4) return work(u32{});
-  if (width == 1) return work(u8{});
-  return width == 8 ? work(u64{}) : work(u16{});
-}
 
 void scatter(const Column& column, std::size_t first, std::span<const u64> cells) {
   const std::size_t stride = column.stride;
@@ -52,6 +46,12 @@ bool convert(CellType from, CellType to, u64& cell) {
   cell = value & ~u64{0} >> (64 - bits);
   const bool now_negative = to.kind == Kind::integer && cell >> (bits - 1) != 0;
   return from.kind != Kind::real && widened(to, cell) == value && negative == now_negative;
+}
+
+// A block of 4 GB counts as more memory than there is.
+u32 length_of(std::size_t size) {
+  if (size >= absent) run_out_of_memory();
+  return static_cast<u32>(size);
 }
 
 }  // namespace
@@ -109,24 +109,31 @@ const Column* copy_columns(const Sheet& from, const Sheet& to) {
   for (const Column& target : to.columns) {
     if (const Column* source = from.find(target.name)) pairs.emplace_back(source, &target);
   }
-  std::array<u64, rows_per_pass> buffer{};
-  for (std::size_t first = 0; first < to.rows; first += rows_per_pass) {
-    const std::span<u64> cells = std::span(buffer).first(std::min<std::size_t>(rows_per_pass, to.rows - first));
+  const Column* misfit = nullptr;
+  for_each_pass(to.rows, [&](std::size_t first, std::span<u64> cells) {
     for (const auto& [source, target] : pairs) {
       source->gather(first, cells);
       if (source->type != target->type) {
-        for (u64& cell : cells) {
-          if (!convert(source->type, target->type, cell)) return target;
-        }
+        for (u64& cell : cells) misfit = convert(source->type, target->type, cell) ? misfit : target;
       }
       scatter(*target, first, cells);
     }
-  }
-  return nullptr;
+  });
+  return misfit;
+}
+
+std::size_t open_block(std::vector<std::byte>& data) {
+  Writer(data).write(u32{0});
+  return data.size();
+}
+
+void close_block(std::vector<std::byte>& data, std::size_t start) {
+  const u32 size = length_of(data.size() - start);
+  std::memcpy(data.data() + start - sizeof size, &size, sizeof size);
 }
 
 void write_block(Writer& out, Bytes block) {
-  out.write(u64{block.size()});
+  out.write(length_of(block.size()));
   out.write_bytes(block);
 }
 
@@ -138,7 +145,7 @@ bool take_bytes(Reader& in, u64 size, Bytes& bytes) {
 }
 
 bool take_block(Reader& in, Bytes& block) {
-  u64 size = 0;
+  u32 size = 0;
   return in.read(size) && take_bytes(in, size, block);
 }
 

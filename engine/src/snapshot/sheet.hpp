@@ -4,10 +4,12 @@
 
 #include <ledge/snapshot.hpp>
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
-#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/types.hpp"
@@ -53,6 +55,23 @@ struct Sheet {
 // Passes over a sheet take this many rows of every column at a time, which then stay in the first-level cache.
 inline constexpr std::size_t rows_per_pass = 128;
 
+// Calls `pass(first, cells)` for each such run of rows, with room for one column's cells.
+template <class Pass>
+void for_each_pass(std::size_t rows, const Pass& pass) {
+  std::array<u64, rows_per_pass> cells;
+  for (std::size_t first = 0; first < rows; first += rows_per_pass) {
+    pass(first, std::span(cells).first(std::min(rows_per_pass, rows - first)));
+  }
+}
+
+// Calls `work` with a zero of the unsigned type that is so many bytes wide.
+template <class Work>
+void with_width(u8 width, const Work& work) {
+  if (width == 4) return work(u32{});
+  if (width == 1) return work(u8{});
+  return width == 8 ? work(u64{}) : work(u16{});
+}
+
 // Sets each of an array of structs to its default.
 void fill_defaults(const Columns& list, std::span<std::byte> array);
 // Copies to each column of `to`, which must view writable memory, the column of `from` with its name, if any.
@@ -66,7 +85,9 @@ u64 widened(CellType type, u64 cell);
 void write_sheet(const Sheet& sheet, std::vector<std::byte>& tables);
 std::vector<Sheet> sheets_in(Bytes tables);
 
-// A length, and so many bytes.
+// A block is a 32-bit length, and so many bytes. What is appended between opening and closing one goes into it.
+std::size_t open_block(std::vector<std::byte>& data);
+void close_block(std::vector<std::byte>& data, std::size_t start);
 void write_block(Writer& out, Bytes block);
 inline void write_text(Writer& out, std::string_view text) { write_block(out, std::as_bytes(std::span(text))); }
 bool take_bytes(Reader& in, u64 size, Bytes& bytes);

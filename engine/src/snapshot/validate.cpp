@@ -115,19 +115,12 @@ struct Inspector {
            sized(joints.info, joints.generations.values, joints.records);
   }
 
-  // The spare lanes of a batch read these.
-  bool null_rows_fit() const {
-    return same_floats(bodies.motion[0], Motion{}) && same_floats(contacts.records[0], ContactRecord{}) &&
-           same_floats(joints.records[0], JointRecord{}) &&
-           (contacts.extras.empty() || same_floats(contacts.extras[0], ContactExtras{}));
-  }
-
   bool settings_fit() const {
     const Settings& settings = model.settings;
     const float meter = settings.tuning.meter;
-    return is_between(meter, 1e-3f, 1e4f) && same_floats(settings.tuning, Tuning{.meter = meter}) &&
-           all_within(settings.gravity, limits::magnitude) && is_between(settings.bounce_speed, 0, limits::magnitude) &&
-           std::abs(settings.surface_sign) == 1 && settings.min_substeps - 1 < u32{Tuning::max_substeps} &&
+    return is_between(meter, 1e-3f, 1e4f) && all_within(settings.gravity, limits::magnitude) &&
+           is_between(settings.bounce_speed, 0, limits::magnitude) && std::abs(settings.surface_sign) == 1 &&
+           settings.min_substeps - 1 < u32{Tuning::max_substeps} &&
            is_between(settings.time_step, 0, limits::time_step) && is_between(settings.substep, 0, limits::time_step) &&
            is_between(settings.top_speed, 0, unlimited) && is_between(settings.top_kinematic_speed, 0, unlimited);
   }
@@ -438,20 +431,28 @@ struct Inspector {
 
 }  // namespace
 
-std::string_view find_fault(const Model& model) {
+std::string_view find_fault_short_of_pieces(const Model& model) {
   const Inspector inspector{model};
-  if (!inspector.sizes_fit()) return "its tables differ in length";
-  if (!inspector.null_rows_fit()) return "a null row is not empty";
   if (!inspector.settings_fit()) return "a setting is out of range";
   if (!inspector.bodies_fit()) return "its bodies are inconsistent";
   if (!inspector.images_fit()) return "its images are inconsistent";
   if (!inspector.shapes_fit()) return "its shapes are inconsistent";
+  return inspector.joints_fit() ? "" : "its joints are inconsistent";
+}
+
+std::string_view find_fault_in_tiles(const Model& model) {
+  return Inspector{model}.tiles_fit() ? "" : "its tile maps are inconsistent";
+}
+
+std::string_view find_fault(const Model& model) {
+  const Inspector inspector{model};
+  if (!inspector.sizes_fit()) return "its tables differ in length";
+  if (const std::string_view fault = find_fault_short_of_pieces(model); !fault.empty()) return fault;
   if (!inspector.pieces_fit()) return "its convex pieces are inconsistent";
-  if (!inspector.tiles_fit()) return "its tile maps are inconsistent";
+  if (const std::string_view fault = find_fault_in_tiles(model); !fault.empty()) return fault;
   if (!inspector.exposures_fit()) return "the joins of its pieces are inconsistent";
   if (!inspector.trees_fit()) return "its broadphase is inconsistent";
   if (!inspector.contacts_fit()) return "its contacts are inconsistent";
-  if (!inspector.joints_fit()) return "its joints are inconsistent";
   return {};
 }
 

@@ -5,6 +5,11 @@
 namespace ledge {
 
 void Call::refuse(ErrorKind kind, std::string_view what, std::string_view fault) const {
+  if (world.ruined) {
+    world.hooks.on_error(
+        {ErrorKind::wrong_moment, name_, "the world ran out of memory, and needs a restore or a load"});
+    return;
+  }
   world.hooks.on_error({kind, name_, std::string(what).append(fault)});
 }
 

@@ -21,17 +21,20 @@ class Call {
   void refuse(ErrorKind kind, std::string_view what, std::string_view fault = {}) const;
 
   bool need(bool fine, std::string_view what, std::string_view fault = {}) const {
-    if (!fine) [[unlikely]]
-      refuse(ErrorKind::bad_value, what, fault);
-    return fine;
+    if (fine && !world.ruined) [[likely]]
+      return true;
+    refuse(ErrorKind::bad_value, what, fault);
+    return false;
   }
+  // Every other check includes this one.
+  bool usable() const { return need(true, {}); }
   bool room(std::size_t wanted, u32 limit, std::string_view which) const {
     if (wanted > limit) refuse(ErrorKind::over_limit, "the world would pass ", which);
     return wanted <= limit;
   }
   bool unlocked() const {
     if (world.hooks.locks.load(std::memory_order_relaxed) == 0) [[likely]]
-      return true;
+      return usable();
     refuse(ErrorKind::wrong_moment, "the world cannot change inside pre_solve, accept_hit, body_destroyed or draw");
     return false;
   }
@@ -39,6 +42,14 @@ class Call {
     if (world.stepping) refuse(ErrorKind::wrong_moment, "it cannot be called during a step");
     return !world.stepping && unlocked();
   }
+  // For saving, which other const calls do not hinder.
+  bool settled() const {
+    if (world.hooks.changes == 0) return usable();
+    refuse(ErrorKind::wrong_moment, "the world is in the middle of a change, as in pre_solve or body_destroyed");
+    return false;
+  }
+  // For restoring and loading, which mend a ruined world.
+  bool may_replace() const { return world.ruined || between_steps(); }
 
   bool has(BodyId id) const { return exists(model, id) || missing("the body id", id.index); }
   bool has(ShapeId id) const { return exists(model, id) || missing("the shape id", id.index); }

@@ -52,9 +52,9 @@ void draw_joint(const Model& model, DebugDraw& draw, u32 joint) {
 
 void World::draw(DebugDraw& draw, const DrawOptions& options) const {
   const Call call(*state_, "World::draw");
-  if (options.view && !call.box(*options.view)) return;
+  if (!call.usable() || (options.view && !call.box(*options.view))) return;
   const Model& model = state_->model;
-  const Hooks::Lock lock(state_->hooks);
+  const Hooks::ReadLock lock(state_->hooks);
   const Aabb view = Call::within_limits(options.view.value_or(Aabb{Vec2(-vast), Vec2(vast)}));
 
   // Level geometry first, so that what moves is drawn over it.

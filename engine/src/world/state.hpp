@@ -15,11 +15,16 @@ namespace ledge {
 struct WorldState {
   explicit WorldState(const WorldDef& def);
 
+  // After memory has run out in mid-change: drops the state and the stages' caches. It cannot fail.
+  void ruin();
+  // After the model has been replaced. It cannot fail.
+  void start_over();
+
   Memory memory;
   Model model;
   Crew crew;
 
-  // The stages.
+  // The stages. `ruin` lists them too.
   LookAhead look_ahead{&memory};
   Narrowphase narrowphase{&memory};
   Solver solver{&memory};
@@ -27,6 +32,7 @@ struct WorldState {
   Findings<u32> escaped{&memory};
 
   bool stepping = false;
+  bool ruined = false;  // Every call is refused, until a restore or a load.
   bool profiling = false;
   std::array<double, stage_names.size()> stage_ms{};
   std::vector<Convex> new_pieces;  // Of the shape that is being made.

@@ -1,6 +1,7 @@
 // One step, from top to bottom.
 #include <chrono>
 
+#include "base/out_of_memory.hpp"
 #include "edit/bodies.hpp"
 #include "edit/joints.hpp"
 #include "model/images.hpp"
@@ -27,7 +28,18 @@ class Step {
     model_.bodies.fell_asleep.clear();
     call_before_step();
     lap(Stage::before_step);
+    simulate();
+    ++model_.settings.step_count;
+    model_.events.publish();
+    call_after_step();
+    lap(Stage::after_step);
+  }
 
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void simulate() {
+    const Hooks::Lock lock(world_.hooks);
     if (model_.pieces.awake.size() + model_.joints.awake.size() > crew_threshold) world_.crew.begin();
     find_pairs();
     lap(Stage::pairs);
@@ -54,15 +66,7 @@ class Step {
     contain_blow_ups();
     sleep();
     lap(Stage::sleep);
-
-    ++model_.settings.step_count;
-    model_.events.publish();
-    call_after_step();
-    lap(Stage::after_step);
   }
-
- private:
-  using Clock = std::chrono::steady_clock;
 
   void lap(Stage stage) {
     if (!world_.profiling) return;
@@ -114,7 +118,6 @@ class Step {
       recast_body(model_, world_.hooks, body, info.type, info.flags & ~BodyInfo::enabled);
       for (const u32 edge : model_.joints_of(body)) model_.joints.records[edge / 2].forget_impulses();
       model_.events.pending.blown_up.push(model_.bodies.id_of(body));
-      const Hooks::Lock lock(world_.hooks);
       world_.hooks.on_error(
           {ErrorKind::blown_up, "World::step", "a body went past limits::coordinate or blew up, and was disabled"});
     }
@@ -151,9 +154,15 @@ void World::step(float dt) {
     world->crew.end();
     world->stepping = false;
   };
-  const std::unique_ptr<WorldState, decltype(finish)> guard(state_.get(), finish);
-  state_->stepping = true;
-  Step(*state_, dt).run();
+  const std::exception_ptr failure = catch_out_of_memory([&] {
+    const std::unique_ptr<WorldState, decltype(finish)> guard(state_.get(), finish);
+    state_->stepping = true;
+    Step(*state_, dt).run();
+  });
+  if (failure) {
+    state_->ruin();
+    std::rethrow_exception(failure);
+  }
 }
 
 }  // namespace ledge

@@ -1,8 +1,10 @@
 // A world's life, settings and modules.
 #include <chrono>
 #include <cstdio>
+#include <new>
 
 #include "islands/waking.hpp"
+#include "snapshot/raw.hpp"
 #include "world/call.hpp"
 
 namespace ledge {
@@ -59,6 +61,22 @@ WorldState::WorldState(const WorldDef& def)
   settings.id_seed = def.id_seed != 0 ? def.id_seed : fresh_seed(this);
 }
 
+void WorldState::ruin() {
+  ruined = true;
+  discard_state(model);
+  const auto renew = [this]<class Stage>(Stage& stage) {
+    std::destroy_at(&stage);
+    new (&stage) Stage{&memory};
+  };
+  std::apply([&](auto&... stages) { (renew(stages), ...); },
+             std::tie(look_ahead, narrowphase, solver, islands, escaped));
+}
+
+void WorldState::start_over() {
+  ruined = false;
+  solver.layout.reset(model);
+}
+
 World::World(const WorldDef& def) : state_(std::make_unique<WorldState>(def)) {}
 
 // Newest first, while the world is whole.
@@ -83,9 +101,13 @@ Module& World::add_module(std::unique_ptr<Module> module, const void* key) {
     return *hooks.refused.emplace_back(std::move(module));
   }
 
-  hooks.modules.push_back({std::move(module), key});
+  Hooks::Added entry{std::move(module), key};
+  Writer fresh(entry.fresh_plain, entry.fresh_tables);
+  added.save(fresh);
+  hooks.order.reserve(hooks.order.size() + 1);  // So that nothing fails once it is listed.
+  hooks.modules.push_back(std::move(entry));
   const auto count = static_cast<u32>(hooks.modules.size());
-  const auto lower = [&](const Hooks::Entry& entry) { return entry.module->priority() < added.priority(); };
+  const auto lower = [&](const Hooks::Entry& other) { return other.module->priority() < added.priority(); };
   hooks.order.insert(std::find_if(hooks.order.begin(), hooks.order.end() - 1, lower), {&added, count});
   u32 place = count - 1;
   for (; place > 0 && hooks.inwards[place - 1]->priority() > added.priority(); --place)
@@ -119,6 +141,7 @@ void World::report(const Error& error) const { state_->hooks.on_error(error); }
 bool World::check_unlocked(std::string_view call) const { return Call(*state_, call).unlocked(); }
 
 Events World::events() const {
+  if (!Call(*state_, "World::events").usable()) return {};
   const EventLists& lists = state_->model.events.published;
   return {lists.contact_begin.span(), lists.contact_end.span(), lists.contact_hit.span(), lists.contact_impulse.span(),
           lists.sensor_begin.span(),  lists.sensor_end.span(),  lists.joint_break.span(), lists.blown_up.span()};
@@ -138,6 +161,19 @@ void World::set_sleep(bool enabled) {
   if (!enabled) wake_all(state_->model);
 }
 
+WorldDef World::def() const {
+  const Settings& settings = state_->model.settings;
+  return {.units_per_meter = settings.tuning.meter,
+          .gravity = settings.gravity,
+          .sleep = settings.sleep != 0,
+          .substeps = static_cast<int>(settings.min_substeps),
+          .bounce_speed = settings.bounce_speed,
+          .threads = static_cast<int>(state_->crew.size()),
+          .max_simd = simd(),
+          .id_seed = settings.id_seed};
+}
+
+bool World::is_y_down() const { return state_->model.settings.surface_sign < 0; }
 float World::units_per_meter() const { return state_->model.tuning().meter; }
 float World::slop() const { return state_->model.tuning().slop; }
 float World::time_step() const { return state_->model.settings.time_step; }
@@ -153,6 +189,7 @@ void World::set_profiling(bool enabled) {
 }
 
 Stats World::stats() const {
+  if (!Call(*state_, "World::stats").usable()) return {};
   const Model& model = state_->model;
   return {.bodies = model.bodies.info.live(),
           .awake_bodies = model.bodies.awake.size(),

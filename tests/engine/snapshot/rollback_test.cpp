@@ -137,11 +137,10 @@ TEST_CASE("Modules are saved with the world, and one that refuses leaves it as i
 
   TestWorld plain;
   CHECK_THAT(plain.load(good).error, Catch::Contains("module"));
-  CHECK_THAT(world.load(bytes_of(plain)).error, Catch::Contains("module"));
   Snapshot foreign;
   CHECK(world.errors_of([&] { world.restore(foreign); }).size() == 1);
-  plain.save(foreign);
-  CHECK(world.errors_of([&] { world.restore(foreign); }).size() == 1);
+  world.save(foreign);
+  CHECK(plain.refuses(ErrorKind::bad_value, "counter", [&] { plain.restore(foreign); }));
   CHECK(world.hash() == hash);
 }
 
