@@ -1,6 +1,8 @@
 // How a world says no, and the limits past which it does.
 #pragma once
 
+#include <ledge/config.hpp>
+
 #include <cstdint>
 #include <functional>
 #include <string>

@@ -4,17 +4,10 @@
 #include <ledge/contact.hpp>
 #include <ledge/draw.hpp>
 #include <ledge/snapshot.hpp>
+#include <ledge/type_key.hpp>
 
 #include <cstdint>
 #include <string_view>
-
-/// Put it after `class` on a module that is added in one shared library and found in another,
-/// if either is built with hidden symbols.
-#ifdef __GNUC__
-#define LEDGE_VISIBLE [[gnu::visibility("default")]]
-#else
-#define LEDGE_VISIBLE
-#endif
 
 namespace ledge {
 

@@ -171,17 +171,21 @@ class World {
   template <std::derived_from<Module> M, class... Args>
   M& add(Args&&... args) {
     if (M* present = find<M>()) return *present;
-    return static_cast<M&>(add_module(std::make_unique<M>(*this, std::forward<Args>(args)...), &type_key<M>));
+    return static_cast<M&>(add_keyed(std::make_unique<M>(*this, std::forward<Args>(args)...), &detail::type_key<M>));
   }
   /// The module of that type, or null.
   template <std::derived_from<Module> M>
   M* find() {
-    return static_cast<M*>(find_module(&type_key<M>));
+    return static_cast<M*>(find_keyed(detail::type_key<M>));
   }
   template <std::derived_from<Module> M>
   const M* find() const {
-    return static_cast<const M*>(find_module(&type_key<M>));
+    return static_cast<const M*>(find_keyed(detail::type_key<M>));
   }
+  /// Adds a module that is known only by its name, so that one type can serve as many. Null after an error.
+  Module* add_module(std::unique_ptr<Module> module);
+  /// The module with that name, or null.
+  Module* find_module(std::string_view name);
 
   /// Adds a lambda for one hook; see `Module` for each one's rules. Lambdas run in the order of adding.
   void on_before_step(std::function<void(float dt)> hook);
@@ -250,13 +254,8 @@ class World {
   void draw(DebugDraw& draw, const DrawOptions& options = {}) const;
 
  private:
-  // Its address identifies M without RTTI. Not const, so that no linker folds two of them.
-  // A game and a shared library have the same one only if both it and M are visible.
-  template <class M>
-  LEDGE_VISIBLE static inline char type_key = 0;
-
-  Module& add_module(std::unique_ptr<Module> module, const void* key);
-  Module* find_module(const void* key) const;
+  Module& add_keyed(std::unique_ptr<Module> module, const detail::TypeKey* key);
+  Module* find_keyed(const detail::TypeKey& key) const;
 
   std::unique_ptr<WorldState> state_;
 };

@@ -42,7 +42,7 @@ struct Lambdas final : Module {
 struct Hooks {
   struct Added {
     std::unique_ptr<Module> module;
-    const void* key;
+    const detail::TypeKey* key;                            // Null for one that is known only by its name.
     std::vector<std::byte> fresh_plain{}, fresh_tables{};  // What it saved when it was added.
   };
 

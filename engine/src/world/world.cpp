@@ -89,7 +89,7 @@ World::~World() {
   }
 }
 
-Module& World::add_module(std::unique_ptr<Module> module, const void* key) {
+Module& World::add_keyed(std::unique_ptr<Module> module, const detail::TypeKey* key) {
   const Call call(*state_, "World::add");
   Hooks& hooks = state_->hooks;
   Module& added = *module;
@@ -116,9 +116,26 @@ Module& World::add_module(std::unique_ptr<Module> module, const void* key) {
   return added;
 }
 
-Module* World::find_module(const void* key) const {
-  const auto found = std::ranges::find(state_->hooks.modules, key, &Hooks::Added::key);
-  return found != state_->hooks.modules.end() ? found->module.get() : nullptr;
+Module* World::find_keyed(const detail::TypeKey& key) const {
+  for (const Hooks::Added& added : state_->hooks.modules) {
+    if (added.key != nullptr && added.key->matches(key)) return added.module.get();
+  }
+  return nullptr;
+}
+
+Module* World::add_module(std::unique_ptr<Module> module) {
+  if (!Call(*state_, "World::add").need(module != nullptr, "the module is null")) return nullptr;
+  Module& added = add_keyed(std::move(module), nullptr);
+  if (find_module(added.name()) == &added) return &added;
+  state_->hooks.refused.pop_back();
+  return nullptr;
+}
+
+Module* World::find_module(std::string_view name) {
+  for (const Hooks::Added& added : state_->hooks.modules) {
+    if (added.module->name() == name) return added.module.get();
+  }
+  return nullptr;
 }
 
 void World::on_before_step(std::function<void(float)> hook) {
