@@ -60,7 +60,7 @@ struct Wheel {
 };
 
 /// A rod between two points. With a spring it stretches; with limits or a motor and no spring it is slack,
-/// so an upper limit alone makes a rope. Its coordinate is its length.
+/// so an upper limit alone makes a rope. Its coordinate is its length. A motor changes the length at rest too.
 struct DistanceJoint {
   Vec2 anchor{0, 0};
   Vec2 anchor_b{0, 0};
@@ -192,8 +192,16 @@ class Joint : public ConstJoint {
   void set_rest(float coordinate) const;
   /// Moves the target of a mouse or motor joint, in a's frame. A mouse joint ignores the angle.
   void set_target(const Pose& target) const;
-  /// Changes its collision, breaking and user data settings.
+  /// Replaces all of its collision, breaking and user data settings. The calls below change one each.
   void set_def(const JointDef& def) const;
+  /// Sets whether its two bodies collide.
+  void set_collide(bool collide) const;
+  /// Sets the force past which it is destroyed.
+  void set_break_force(float force) const;
+  /// Sets the torque past which it is destroyed.
+  void set_break_torque(float torque) const;
+  /// Sets its user data. This wakes nothing.
+  void set_user_data(std::uint64_t user_data) const;
 };
 
 }  // namespace ledge

@@ -42,7 +42,9 @@ struct WorldDef {
   bool sleep = true;  ///< Whether bodies at rest stop being simulated.
   /// The fewest solver substeps in a step. Steps longer than 1/60 s take more, so that contacts stay as stiff.
   int substeps = 4;
-  float bounce_speed = units_per_meter;  ///< Slower impacts neither bounce nor count as hits.
+  /// Slower impacts neither bounce nor count as hits. By default a hit takes 1 m/s, and so does a bounce against
+  /// a gravity of 10 m/s² or more. Where less presses the shapes together, slower impacts bounce too.
+  std::optional<float> bounce_speed{};
 
   int threads = 1;  ///< The most that work on a step, the caller's included.
   /// Supplies those threads. When null, the world starts its own. It must outlive the world.

@@ -41,6 +41,7 @@ u32 add_joint(Model& model, JointKind kind, std::array<u32, 2> bodies, const Joi
   for (u32 side = 0; side < 2; ++side) {
     BodyInfo& body = model.bodies.info[bodies[side]];
     link_edge(joints.info, body.first_joint, 2 * joint + side);
+    body.set(BodyInfo::newly_jointed, body.is_dynamic());
     as_built = as_built && !body.is_awake() && (!body.is_dynamic() || body.born == model.settings.step_count);
   }
   set_joint_def(model, joint, def);

@@ -6,8 +6,9 @@
 #define LEDGE_JOINTS_ROWS
 #endif
 
+#include "constraint/row-inl.hpp"
+#include "constraint/speeds-inl.hpp"
 #include "model/joints.hpp"
-#include "solver/speeds-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ledge::HWY_NAMESPACE {
@@ -43,9 +44,9 @@ HWY_INLINE RowSpring spring_of(Lanes hertz, Lanes damping, float h) {
 struct TurnRow {
   static HWY_INLINE float max_bias(const Firmness& /*pass*/) { return Firmness::max_spin; }
   static HWY_INLINE Lanes speed(const Speeds& speeds) { return speeds.spin_b - speeds.spin_a; }
-  static HWY_INLINE Lanes stiffness(const Inertias& inertia) { return inertia.turn_a + inertia.turn_b; }
-  static HWY_INLINE void apply(Speeds& speeds, const Inertias& inertia, Lanes impulse) {
-    twist(speeds, inertia, impulse);
+  static HWY_INLINE Lanes inverse_mass(const InverseMasses& inverse) { return inverse.angular_a + inverse.angular_b; }
+  static HWY_INLINE void apply(Speeds& speeds, const InverseMasses& inverse, Lanes impulse) {
+    twist(speeds, inverse, impulse);
   }
 };
 
@@ -58,15 +59,19 @@ struct LineRow {
   HWY_INLINE Lanes speed(const Speeds& speeds) const {
     return (dot(way_b, speeds.b) - dot(way_a, speeds.a)) + (arm_b * speeds.spin_b - arm_a * speeds.spin_a);
   }
-  HWY_INLINE Lanes stiffness(const Inertias& inertia) const {
-    return (inertia.mass_a * dot(way_a, way_a) + inertia.mass_b * dot(way_b, way_b)) +
-           (inertia.turn_a * arm_a * arm_a + inertia.turn_b * arm_b * arm_b);
+  HWY_INLINE Lanes inverse_mass(const InverseMasses& inverse) const {
+    return (inverse.linear_a * dot(way_a, way_a) + inverse.linear_b * dot(way_b, way_b)) +
+           (inverse.angular_a * arm_a * arm_a + inverse.angular_b * arm_b * arm_b);
   }
-  HWY_INLINE void apply(Speeds& speeds, const Inertias& inertia, Lanes impulse) const {
-    speeds.a -= (inertia.mass_a * impulse) * way_a;
-    speeds.b += (inertia.mass_b * impulse) * way_b;
-    speeds.spin_a -= (inertia.turn_a * arm_a) * impulse;
-    speeds.spin_b += (inertia.turn_b * arm_b) * impulse;
+  HWY_INLINE void apply(Speeds& speeds, const InverseMasses& inverse, Lanes impulse) const {
+    speeds.a -= (inverse.linear_a * impulse) * way_a;
+    speeds.b += (inverse.linear_b * impulse) * way_b;
+    speeds.spin_a -= (inverse.angular_a * arm_a) * impulse;
+    speeds.spin_b += (inverse.angular_b * arm_b) * impulse;
+  }
+  // `to_a` and `to_b` run from the centres of mass to where it acts.
+  HWY_INLINE Jacobian jacobian(Vectors to_a = {0.f, 0.f}, Vectors to_b = {0.f, 0.f}) const {
+    return {quad_of(way_a, {arm_a, dot(way_a, to_a)}), quad_of(way_b, {arm_b, -dot(way_b, to_b)})};
   }
 };
 
@@ -74,14 +79,14 @@ HWY_INLINE LineRow line_along(Vectors way, Vectors arm_a, Vectors arm_b) {
   return {way, way, cross(arm_a, way), cross(arm_b, way)};
 }
 
-// Two rows that are solved together, by the inverse of their symmetric 2x2 stiffness.
+// Two rows that are solved together, by the inverse of their symmetric 2x2 inverse mass.
 struct RowPair {
   Lanes xx, xy, yy;
   Vectors error;
   Vectors impulse;
 
   HWY_INLINE void invert(Lanes k_xx, Lanes k_xy, Lanes k_yy) {
-    // Scaled first, since the determinant of very heavy bodies' stiffness would underflow.
+    // Scaled first, since the determinant of very heavy bodies' inverse mass would underflow.
     const Lanes unit = rough_inverse(k_xx + k_yy);
     const Lanes scale = unit * inverse_or_zero((unit * k_xx) * (unit * k_yy) - (unit * k_xy) * (unit * k_xy));
     xx = scale * (unit * k_yy);
@@ -105,13 +110,13 @@ struct RowPair {
 struct PointRows : RowPair {
   Vectors arm_a, arm_b;
 
-  HWY_INLINE void place(const Inertias& inertia, Vectors to_a, Vectors to_b, Vectors gap) {
+  HWY_INLINE void place(const InverseMasses& inverse, Vectors to_a, Vectors to_b, Vectors gap) {
     arm_a = to_a;
     arm_b = to_b;
     error = gap;
-    const Lanes mass = inertia.mass_a + inertia.mass_b;
-    const Vectors turn_a = inertia.turn_a * arm_a;
-    const Vectors turn_b = inertia.turn_b * arm_b;
+    const Lanes mass = inverse.linear_a + inverse.linear_b;
+    const Vectors turn_a = inverse.angular_a * arm_a;
+    const Vectors turn_b = inverse.angular_b * arm_b;
     invert(mass + (turn_a.y * arm_a.y + turn_b.y * arm_b.y), -(turn_a.x * arm_a.y + turn_b.x * arm_b.y),
            mass + (turn_a.x * arm_a.x + turn_b.x * arm_b.x));
   }
@@ -119,15 +124,20 @@ struct PointRows : RowPair {
     return {(speeds.b.x - speeds.a.x) - (speeds.spin_b * arm_b.y - speeds.spin_a * arm_a.y),
             (speeds.b.y - speeds.a.y) + (speeds.spin_b * arm_b.x - speeds.spin_a * arm_a.x)};
   }
-  HWY_INLINE void apply(Speeds& speeds, const Inertias& inertia, Vectors push) const {
-    speeds.a -= inertia.mass_a * push;
-    speeds.b += inertia.mass_b * push;
-    speeds.spin_a -= inertia.turn_a * cross(arm_a, push);
-    speeds.spin_b += inertia.turn_b * cross(arm_b, push);
+  HWY_INLINE void apply(Speeds& speeds, const InverseMasses& inverse, Vectors push) const {
+    speeds.a -= inverse.linear_a * push;
+    speeds.b += inverse.linear_b * push;
+    speeds.spin_a -= inverse.angular_a * cross(arm_a, push);
+    speeds.spin_b += inverse.angular_b * cross(arm_b, push);
   }
-  HWY_INLINE void set_impulse(Speeds& speeds, const Inertias& inertia, Vectors total) {
-    apply(speeds, inertia, total - impulse);
+  HWY_INLINE void set_impulse(Speeds& speeds, const InverseMasses& inverse, Vectors total) {
+    apply(speeds, inverse, total - impulse);
     impulse = total;
+  }
+  HWY_INLINE void list(RowCursor& out, const Firmness& pass) {
+    const auto along = [this](Vectors way) HWY_ATTR { return line_along(way, arm_a, arm_b).jacobian(arm_a, arm_b); };
+    out.row(along({1.f, 0.f}), {.error = error.x, .max_speed = pass.max_speed}, impulse.x);
+    out.row(along({0.f, 1.f}), {.error = error.y, .max_speed = pass.max_speed}, impulse.y);
   }
 };
 
@@ -144,40 +154,40 @@ struct Drive {
   bool sprung, motored, limited;
 
   HWY_NOINLINE void prepare(const Rows<JointDrive>& rows, const Substep& step) {
-    const Quad elastic = gather(rows, &JointDrive::spring);
-    const Quad bounds = gather(rows, &JointDrive::bounds);
-    const Quad impulses = gather(rows, &JointDrive::impulses);
-    spring = spring_of(elastic.x, elastic.y, step.h);
-    rest = elastic.z;
-    max_spring = step.h * elastic.w;
-    motor_speed = bounds.x;
-    max_motor = step.h * bounds.y;
-    lower = bounds.z;
-    upper = bounds.w;
-    spring_impulse = step.warm * impulses.x;
-    motor_impulse = step.warm * impulses.y;
-    limit_impulse = step.warm * impulses.z;
-    sprung = any(!equal(elastic.x, 0.f));
-    motored = any(bounds.y > 0.f);
+    const auto [hertz, damping, at_rest, max_force] = gather(rows, &JointDrive::spring);
+    const auto [speed, max_motor_force, least, most] = gather(rows, &JointDrive::bounds);
+    const auto [of_spring, of_motor, of_limit, unused] = gather(rows, &JointDrive::impulses);
+    spring = spring_of(hertz, damping, step.h);
+    rest = at_rest;
+    max_spring = step.h * max_force;
+    motor_speed = speed;
+    max_motor = step.h * max_motor_force;
+    lower = least;
+    upper = most;
+    spring_impulse = step.warm * of_spring;
+    motor_impulse = step.warm * of_motor;
+    limit_impulse = step.warm * of_limit;
+    sprung = any(!equal(hertz, 0.f));
+    motored = any(max_motor_force > 0.f);
     limited = any((lower > -vast) | (upper < vast));
   }
 
   HWY_INLINE Lanes impulse() const { return spring_impulse + motor_impulse + limit_impulse; }
 
-  // `stiffness` is the row's own.
-  HWY_INLINE void place(Lanes value, Lanes stiffness) {
+  // `inverse_mass` is the row's own.
+  HWY_INLINE void place(Lanes value, Lanes inverse_mass) {
     coordinate = value;
-    mass = inverse_or_zero(stiffness);
+    mass = inverse_or_zero(inverse_mass);
     spring_share = 1.f;
   }
 
   // The same for a row that is solved with `held` still holding, which takes `coupling` of a unit impulse's effect.
   // Alone, it would take thousands of passes to swing a small body on a long arm. Returns the reaction of `held`.
-  HWY_INLINE Vectors place(Lanes value, Lanes stiffness, const RowPair& held, Vectors coupling) {
+  HWY_INLINE Vectors place(Lanes value, Lanes inverse_mass, const RowPair& held, Vectors coupling) {
     const Vectors reaction = -held.impulse_for(coupling);
-    const Lanes left = max(stiffness + dot(coupling, reaction), 1e-5f * stiffness);  // Rounding may leave less.
+    const Lanes left = max(inverse_mass + dot(coupling, reaction), 1e-5f * inverse_mass);  // Rounding may leave less.
     place(value, left);
-    if (sprung) spring_share = select(spring.own.scale < 0.f, 1.f, left * inverse_or_zero(stiffness));
+    if (sprung) spring_share = select(spring.own.scale < 0.f, 1.f, left * inverse_or_zero(inverse_mass));
     return reaction;
   }
 
@@ -201,10 +211,42 @@ struct Drive {
     if (motored) replace(motor_impulse, clamp((motor_impulse + mass * motor_speed) - excess, -max_motor, max_motor));
     if (limited) {
       // Only one end can be in reach at a time, unless they are the same.
-      limit_impulse = push_from<Row>(coordinate - lower, limit_impulse - excess, pass) -
-                      push_from<Row>(upper - coordinate, excess - limit_impulse, pass);
+      limit_impulse = only_if(mass > 0.f, push_from<Row>(coordinate - lower, limit_impulse - excess, pass) -
+                                              push_from<Row>(upper - coordinate, excess - limit_impulse, pass));
     }
     return impulse() - before;
+  }
+
+  // Lists three rows.
+  HWY_NOINLINE void list(RowCursor& out, const Jacobian& jacobian, float max_speed) {
+    if (sprung) {
+      const auto [rate, scale] = spring.own;
+      const Mask rigid = scale < 0.f;
+      const Lanes most = only_if(!equal(scale, 0.f), max_spring);
+      out.row(jacobian,
+              {.error = coordinate - rest,
+               .max_speed = only_if(rigid, max_speed),
+               .speed = only_if(!rigid, rate * (rest - coordinate)),
+               .spring_mass = only_if(!rigid, spring_share * mass * scale / max(1.f - scale, 1e-7f)),
+               .lower = -most,
+               .upper = most},
+              spring_impulse);
+    } else {
+      out.skip();
+    }
+    motored ? out.row(jacobian, {.speed = motor_speed, .lower = -max_motor, .upper = max_motor}, motor_impulse)
+            : out.skip();
+    if (!limited) return out.skip();
+    const Mask low = coordinate - lower < upper - coordinate;
+    const Mask locked = equal(lower, upper);
+    const Lanes most = only_if((lower > -vast) | (upper < vast), unlimited);
+    const Mask at_lower = (lower > -vast) & (low | (upper >= vast));
+    out.row(jacobian,
+            {.error = coordinate - select(at_lower, lower, upper),
+             .max_speed = max_speed,
+             .lower = only_if(locked | !at_lower, -most),
+             .upper = only_if(locked | at_lower, most)},
+            limit_impulse);
   }
 
   HWY_NOINLINE void store(const Rows<JointDrive>& rows) const {

@@ -38,7 +38,7 @@ struct alignas(64) JointRecord {
   struct Frame {
     Vec2 axis{1, 0};      // In a's frame.
     float reference = 0;  // The angle of b relative to a at which the joint's angle is zero.
-    float ratio = 1;      // Of a pulley or gear. For a wheel it is 0, which frees the angle.
+    float ratio = 1;      // Of a pulley or gear.
   } frame;
   struct State {
     Vec2 impulse{0, 0};  // Of the rows that always hold, in the last substep.

@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "base/bits.hpp"
+#include "exact/strain.hpp"
 #include "solver/layout.hpp"
 
 namespace ledge {
@@ -23,14 +24,14 @@ void mark_runs(std::span<BatchTag> color) {
 
 }  // namespace
 
-void Layout::seat_contacts(const Model& model) {
+void Layout::seat_contacts(const Model& model, const Systems& systems) {
   for (Group& group : groups) {
     group.guests = group.copies = {};
     group.stills = 0;
   }
   new_guests_.clear();
   new_copies_.clear();
-  sort_contacts(model);
+  sort_contacts(model, systems);
   seat_visitors(model);
   lay_out_batches();
 
@@ -59,7 +60,7 @@ void Layout::seat_contacts(const Model& model) {
 }
 
 // Lists the solved contacts with their keys and slots, and counts each key.
-void Layout::sort_contacts(const Model& model) {
+void Layout::sort_contacts(const Model& model, const Systems& systems) {
   counts_.assign(groups.size() * keys_per_group, 0);
   entries_.clear();
   u32 states = 0;
@@ -77,6 +78,10 @@ void Layout::sort_contacts(const Model& model) {
       for (const Pair& pair : pairs.span().subspan(first, std::min(chunk, pairs.size() - first))) {
         solved[count] = &pair;
         count += pair.has(Pair::idle) ? 0 : 1;
+      }
+      if (systems.contact_count() > 0) {
+        const auto is_exact = [&](const Pair* pair) { return systems.has_contact(pair->tail.contact); };
+        count = static_cast<u32>(std::remove_if(solved.begin(), solved.begin() + count, is_exact) - solved.begin());
       }
       entries_.resize(entries_.size() + count);
       Entry* entry = entries_.end() - count;
@@ -105,8 +110,9 @@ void Layout::sort_contacts(const Model& model) {
       }
     }
   }
-  contact_count = entries_.size();
+  contact_count = entries_.size() + systems.contact_count();
   colors_used_ = colors;
+  any_lively = (states & Pair::special) != 0 || restitution >= lively_restitution || systems.contact_count() > 0;
   any_rare = (states & Pair::special) != 0 || restitution > 0;
 }
 

@@ -1,8 +1,8 @@
 #include "solver/group_solver.hpp"
 
+#include "contacts/contact_kernels.hpp"
 #include "joints/joint_kernels.hpp"
 #include "model/images.hpp"
-#include "solver/contact_kernels.hpp"
 
 namespace ledge {
 namespace {
@@ -11,17 +11,11 @@ constexpr u32 bodies_per_block = 512;
 constexpr u32 constraints_per_block = 256;
 static_assert(constraints_per_block >= longest_run * max_lanes, "threads must not share a run that is solved in turn");
 
-Slots slots_in(Workspace& workspace, const Group& group) {
-  Record* const first = workspace.slots.data();
-  const std::size_t length = slot_array_length(group);
-  return {first, first + length, first + 2 * length, first + 3 * length, first + 4 * length, first + 5 * length};
-}
-
 // A velocity, or with `seconds` a displacement, as the copy has it.
 Record mapped(const CopyMap& map, Record value, float seconds = 1) {
   if (map.identity) return value;
   const Vec2 linear = map.rotation * Vec2{value.x, value.y} + seconds * map.drift;
-  return {linear.x, linear.y, value.z + seconds * map.spin, 0};
+  return {linear.x, linear.y, value.z + seconds * map.spin, value.w};
 }
 
 class GroupSolver : GroupJob {
@@ -29,7 +23,7 @@ class GroupSolver : GroupJob {
   explicit GroupSolver(const GroupJob& job)
       : GroupJob(job),
         workspace_(workspaces[worker]),
-        slots_(slots_in(workspace_, group)),
+        slots_(Slots::in(workspace_.slots.data(), group.slots())),
         bodies_(BodyKernels::of(layout.target)),
         solve_contacts_(contact_kernels(layout.target)),
         contacts_{step,
@@ -55,7 +49,8 @@ class GroupSolver : GroupJob {
       elapsed_ += step.h;
       constrain(substep < substeps ? Pass::relax : Pass::last_relax);
     }
-    if (std::ranges::any_of(std::span(contacts_.notes, group.batches), &BatchNotes::bouncy)) constrain(Pass::bounce);
+    const bool bouncy = std::ranges::any_of(std::span(contacts_.notes, group.batches), &BatchNotes::bouncy);
+    bouncy ? constrain(Pass::bounce) : solve_systems(Pass::bounce);
     spread(group.members.size(), bodies_per_block, [&](Block block) {
       bodies_.finish(step, model.bodies.motion.data(), part_of(layout.members, group.members, block), slots_,
                      block.begin, workspaces[block.worker].bodies);
@@ -87,15 +82,18 @@ class GroupSolver : GroupJob {
 
   void load() {
     u32 first = 0;
+    std::atomic<bool> offset = false;
     const auto load_list = [&](const Array<u32>& list, Range range) {
       spread(range.size(), bodies_per_block, [&](Block block) {
-        bodies_.load(step, model.bodies.motion.data(), part_of(list, range, block), slots_, first + block.begin);
+        if (bodies_.load(step, model.bodies.motion.data(), part_of(list, range, block), slots_, first + block.begin))
+          offset.store(true, std::memory_order_relaxed);
       });
       first += range.size();
     };
     load_list(layout.members, group.members);
     load_list(layout.joint_guests, group.joint_guests);
     load_list(layout.guests, group.guests);
+    slots_.offset = contacts_.slots.offset = offset.load(std::memory_order_relaxed);
     for (Record* array : {slots_.velocity, slots_.unconstrained, slots_.moved, slots_.acceleration, slots_.inertia}) {
       const bool only_for_bounces = array == slots_.unconstrained || array == slots_.acceleration;
       if (layout.any_rare || !only_for_bounces) std::memset(array + first, 0, (group.slots() - first) * sizeof(Record));
@@ -142,6 +140,14 @@ class GroupSolver : GroupJob {
       solve_batches(pass, {group.colors[color], group.colors[color + stride]});
     if (group.copies.size() > 0) solve_split_contacts(pass);
     hold_locked_axes(slots_.velocity);
+    solve_systems(pass);
+  }
+
+  void solve_systems(Pass pass) {
+    spread(static_cast<u32>(systems.size()), 1, [&](Block block) {
+      for (System* system : systems.subspan(block.begin, block.end - block.begin))
+        system->run(pass, model, step, slots_, workspaces[block.worker].contacts);
+    });
   }
 
   void solve_batches(Pass pass, Range batches) {
@@ -154,7 +160,7 @@ class GroupSolver : GroupJob {
   void solve_joint_runs(Pass pass) {
     for (const JointRun& run : layout.joint_runs.span().subspan(group.joint_runs.begin, group.joint_runs.size())) {
       const JointJob job{
-          step, slots_, layout, run, model.bodies.motion.data(), model.joints, workspace_.joint_batches.data()};
+          step, slots_, layout.joints, run, model.bodies.motion.data(), model.joints, workspace_.joint_batches.data()};
       spread(run.batches, constraints_per_block / layout.target.lanes, [&](Block block) {
         solve_joints(layout.target, pass, job, {block.begin, block.end});
       });

@@ -5,14 +5,11 @@
 
 namespace ledge {
 
-// `Workspace::slots` holds the arrays of `Slots` end to end, each starting on a cache line.
-inline constexpr u32 slot_array_count = sizeof(Slots) / sizeof(Record*);
-inline u32 slot_array_length(const Group& group) { return round_up(group.slots(), 4); }
-
 struct GroupJob {
   Model& model;
   const Layout& layout;
   const Group& group;
+  std::span<System* const> systems;  // Those whose bodies are in it.
   const Substep& step;
   u32 substeps;
   std::span<Workspace> workspaces;

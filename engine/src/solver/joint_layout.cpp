@@ -2,7 +2,6 @@
 #include <bit>
 
 #include "base/sort.hpp"
-#include "joints/joint_kernels.hpp"
 #include "solver/layout.hpp"
 
 namespace ledge {
@@ -22,7 +21,7 @@ bool absorb(JointRun& run, const JointRun& next) {
 
 }  // namespace
 
-void Layout::seat_joints(const Model& model) {
+void Layout::seat_joints(const Model& model, const Systems& systems) {
   const Table<BodyInfo>& bodies = model.bodies.info;
   const std::span<const u32> awake = model.joints.awake.span();
   order_.clear();
@@ -41,11 +40,12 @@ void Layout::seat_joints(const Model& model) {
       ready = ready && bodies[body].is_awake();
     }
     if (!ready) continue;
+    if (info.break_force != unlimited || info.break_torque != unlimited) breakable.push(awake[index]);
+    if (systems.has_joint(awake[index])) continue;
     const auto color = static_cast<u32>(std::countr_one(used));
     for (const u32 body : ends) joint_colors_[body] |= color < own_run ? u64{1} << color : 0;
     const auto family = static_cast<u32>(info.family);
     order_.push(keyed((group << color_bits | color) << family_bits | family, index));
-    if (info.break_force != unlimited || info.break_torque != unlimited) breakable.push(awake[index]);
   }
   for (const u32 joint : awake) {
     for (const u32 body : bodies_of(model.joints, joint)) joint_colors_[body] = 0;
@@ -53,10 +53,8 @@ void Layout::seat_joints(const Model& model) {
   std::ranges::sort(breakable);
   sort_keyed(order_, spare_order_);
 
-  for (Array<u32>* list :
-       {&joints.item, &joints.offset_a, &joints.offset_b, &joint_body_a, &joint_body_b, &joint_guests}) {
-    list->clear();
-  }
+  joints.clear();
+  joint_guests.clear();
   joint_runs.clear();
   const u32 lanes = target.lanes;
   const auto key_at = [&](u32 at) { return static_cast<u32>(order_[at] >> 32); };
@@ -66,17 +64,9 @@ void Layout::seat_joints(const Model& model) {
     group.joint_runs.begin = joint_runs.size();
     group.joint_guests.begin = joint_guests.size();
     group.joint_bytes = group.joint_count = 0;
-    const auto offset_of = [&](u32 body) {
-      if (bodies[body].is_dynamic()) return seats_[body].slot * u32{sizeof(Record)};
-      return (group.members.size() + joint_guests.push(body) - group.joint_guests.begin) * u32{sizeof(Record)};
-    };
-    const auto add_ticket = [&](u32 joint, u32 half) {
-      const std::array<u32, 4> ends = bodies_of(model.joints, joint);
-      joints.item.push(joint);
-      joint_body_a.push(ends[2 * half]);
-      joint_body_b.push(ends[2 * half + 1]);
-      joints.offset_a.push(offset_of(ends[2 * half]));
-      joints.offset_b.push(offset_of(ends[2 * half + 1]));
+    const auto slot_of = [&](u32 body) {
+      if (bodies[body].is_dynamic()) return seats_[body].slot;
+      return group.members.size() + joint_guests.push(body) - group.joint_guests.begin;
     };
 
     while (at < order_.size() && key_at(at) >> (color_bits + family_bits) == index) {
@@ -88,12 +78,8 @@ void Layout::seat_joints(const Model& model) {
       if (joint_runs.size() == group.joint_runs.begin || !absorb(joint_runs.back(), run)) joint_runs.push(run);
       group.joint_bytes += run.batches * joint_batch_bytes(target, family);
       group.joint_count += end - at;
-      for (; at < end; at += lanes) {
-        // A batch of gears has two rows of tickets: one for each of the joints that they couple.
-        for (u32 half = 0; half < (family == JointFamily::gear ? 2u : 1u); ++half) {
-          for (u32 i = at; i < at + lanes; ++i) add_ticket(i < end ? awake[static_cast<u32>(order_[i])] : 0, half);
-        }
-      }
+      const auto joint_at = [&](u32 i) { return awake[static_cast<u32>(order_[at + i])]; };
+      joints.push_batches(model.joints, end - at, lanes, joint_at, slot_of);
       at = end;
     }
     joint_guests.extend(round_up(joint_guests.size(), lanes), 0);

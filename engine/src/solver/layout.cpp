@@ -14,9 +14,7 @@ Layout::Layout(Memory* memory)
       locked(memory),
       contacts{memory},
       tags(memory),
-      joints{memory},
-      joint_body_a(memory),
-      joint_body_b(memory),
+      joints{{memory}},
       joint_runs(memory),
       breakable(memory),
       seats_(memory),
@@ -37,7 +35,7 @@ void Layout::reset(Model& model) {
   model.bodies.awake_changed = true;
 }
 
-void Layout::update(Model& model, std::span<const u32> joining) {
+void Layout::update(Model& model, const Systems& systems, std::span<const u32> joining) {
   seats_.extend(model.bodies.info.size(), {});
   const bool merged = merge_groups(model, joining);
   const bool new_bodies = std::exchange(model.bodies.awake_changed, false) || merged;
@@ -46,8 +44,8 @@ void Layout::update(Model& model, std::span<const u32> joining) {
   const bool new_joints = std::exchange(model.joints.awake_changed, false) || new_bodies;
   const bool new_contacts = std::exchange(model.contacts.solved_changed, false);
   if (new_bodies) seat_bodies(model);
-  if (new_joints) seat_joints(model);
-  if (new_joints || new_contacts) seat_contacts(model);
+  if (new_joints) seat_joints(model, systems);
+  if (new_joints || new_contacts) seat_contacts(model, systems);
   regrouped_ = regrouped_ && !new_contacts;
 }
 

@@ -2,32 +2,13 @@
 // It is only a cache: no arrangement gives a different result from another.
 #pragma once
 
+#include "contacts/contact_kernels.hpp"
+#include "exact/systems.hpp"
 #include "islands/islands.hpp"
+#include "joints/joint_kernels.hpp"
 #include "model/model.hpp"
 
 namespace ledge {
-
-struct Range {
-  u32 begin = 0, end = 0;
-
-  u32 size() const { return end - begin; }
-};
-
-// The work that a batch needs: the most that any of its lanes does. Doing more for a lane changes nothing.
-// In the grounded kinds, side a is static.
-enum class BatchKind : u8 { rich, two_points, one_point, grounded_two_points, grounded_one_point };
-
-constexpr bool has_two_points(BatchKind kind) {
-  return kind != BatchKind::one_point && kind != BatchKind::grounded_one_point;
-}
-constexpr bool is_grounded(BatchKind kind) { return kind >= BatchKind::grounded_two_points; }
-
-inline constexpr u32 longest_run = 8;
-
-struct BatchTag {
-  BatchKind kind;
-  u8 run;  // How many batches from this one on have its kind and colour, up to `longest_run`.
-};
 
 // Islands that are solved together, start to finish, while they are in cache. Each body has a slot in the group.
 // A static or kinematic body gets a fresh slot for each use, so that no two lanes or threads share one.
@@ -55,22 +36,6 @@ struct Group {
   u32 weight() const { return members.size() + contact_count + joint_count; }
 };
 
-// What each lane works on. Bodies are given as the byte offset of their slot. Padding has item 0.
-struct Tickets {
-  Memory* memory;
-  Array<u32> item{memory};
-  Array<u32> offset_a{memory}, offset_b{memory};
-};
-
-// Batches of joints of one family.
-struct JointRun {
-  JointFamily family;
-  bool in_turn;  // Each batch is a whole colour, and there are at most `longest_run`. Otherwise they share no body.
-  u32 first_ticket;
-  u32 batches;
-  u32 first_byte;  // Of its batches, within the group's.
-};
-
 // A split contact's own copy of a dynamic body, which has `share` of its mass (Tonge et al., "mass splitting").
 struct BodyCopy {
   u32 body;  // Maybe an image.
@@ -83,17 +48,25 @@ struct LockedBody {
   u32 flags;  // Of `BodyInfo`.
 };
 
+struct Seat {
+  u32 group = absent;
+  u32 slot = 0;
+};
+
 class Layout {
  public:
   explicit Layout(Memory* memory);
 
   // Rebuilds whatever the model's changes have outdated. `joining` are the contacts that are new to the solver.
-  void update(Model& model, std::span<const u32> joining);
+  // It leaves out the constraints that `systems` solve.
+  void update(Model& model, const Systems& systems, std::span<const u32> joining);
   // Whether finding the islands is likely to split a group that has grown too large, or to drop empty ones.
   bool wants_regrouping() const;
   void regroup(Model& model, const Islands& islands);
   // After the model was replaced.
   void reset(Model& model);
+  // Where an awake, dynamic body is.
+  Seat seat(u32 body) const { return seats_[body]; }
 
   Target target;        // Of the batches.
   Array<Group> groups;  // The last holds the kinematic bodies, which the others read, and so is solved after them.
@@ -103,18 +76,14 @@ class Layout {
   Tickets contacts;
   Array<BatchTag> tags;
   u32 contact_count = 0;
-  bool any_rare = false;  // Whether any contact may be rich, or bounce.
+  bool any_lively = false;  // Whether any contact may have `lively_restitution`.
+  bool any_rare = false;    // Whether any contact may be rich, or bounce.
 
-  Tickets joints;
-  Array<u32> joint_body_a, joint_body_b;  // By ticket.
+  JointTickets joints;
   Array<JointRun> joint_runs;
   Array<u32> breakable;  // Joints.
 
  private:
-  struct Seat {
-    u32 group = absent;
-    u32 slot = 0;
-  };
   struct Entry {
     u32 contact, slot_a, slot_b, key;
   };
@@ -125,9 +94,9 @@ class Layout {
   void list_newcomers(const Bodies& bodies, bool all_in_one);
   bool merge_groups(const Model& model, std::span<const u32> joining);
   void seat_bodies(const Model& model);
-  void seat_joints(const Model& model);
-  void seat_contacts(const Model& model);
-  void sort_contacts(const Model& model);
+  void seat_joints(const Model& model, const Systems& systems);
+  void seat_contacts(const Model& model, const Systems& systems);
+  void sort_contacts(const Model& model, const Systems& systems);
   u32 stand_in(const Model& model, const Pair& pair, u32 side, u32 group);
   void lay_out_batches();
   void seat_visitors(const Model& model);
@@ -148,14 +117,5 @@ class Layout {
   Array<u32> splits_;  // By body; zero between uses.
   Array<u64> order_, spare_order_, joint_colors_;
 };
-
-// The bodies that a joint acts on: two, or four for a gear.
-inline std::array<u32, 4> bodies_of(const Joints& joints, u32 joint) {
-  const JointInfo& info = joints.info[joint];
-  if (info.kind != JointKind::gear) return {info.bodies[0], info.bodies[1], 0, 0};
-  const auto& first = joints.info[info.coupled[0]].bodies;
-  const auto& second = joints.info[info.coupled[1]].bodies;
-  return {first[0], first[1], second[0], second[1]};
-}
 
 }  // namespace ledge

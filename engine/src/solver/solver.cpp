@@ -1,9 +1,11 @@
 #include "solver/solver.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "base/sort.hpp"
-#include "solver/contact_kernels.hpp"
+#include "contacts/contact_kernels.hpp"
+#include "solver/easing.hpp"
 #include "solver/group_solver.hpp"
 
 namespace ledge {
@@ -17,6 +19,15 @@ u32 substep_count(const Settings& settings) {
   return std::max(settings.min_substeps, static_cast<u32>(std::clamp<float>(needed, 1, Tuning::max_substeps)));
 }
 
+// Bodies that fall together press on each other with no force, and yet a heap of them must come to rest.
+float least_bounce_speed(const Settings& settings) {
+  if (settings.scaled_bounce == 0) return settings.bounce_speed;
+  constexpr float share_of_gravity = 0.1f;
+  constexpr float noise = 1e-3f;  // Metres per second.
+  return std::clamp(share_of_gravity * bounce_time * glm::length(settings.gravity), noise * settings.tuning.meter,
+                    settings.bounce_speed);
+}
+
 Substep substep_of(const Settings& settings, u32 count) {
   const float h = settings.time_step / static_cast<float>(count);
   const float soften = std::min(1.05f / (h * Tuning::substep_rate), 1.f);  // Only when the substeps have run out.
@@ -25,6 +36,7 @@ Substep substep_of(const Settings& settings, u32 count) {
           .per_h = 1 / h,
           .warm = settings.substep > 0 ? std::min(h / settings.substep, 16.f) : 1,
           .gravity = settings.gravity,
+          .least_bounce_speed = least_bounce_speed(settings),
           .bounce_speed = settings.bounce_speed,
           .tuning = settings.tuning,
           .contact_hertz = soften * Tuning::contact_hertz,
@@ -39,7 +51,7 @@ void Workspace::make_room(const Group& group, u32 lanes, bool rare) {
     array.clear();
     array.resize(count);
   };
-  at_least(slots, slot_array_count * slot_array_length(group));
+  at_least(slots, Slots::storage_for(group.slots()));
   at_least(contact_batches, group.batches * lanes * contact_batch_floats);
   if (rare) at_least(rare_rows, group.batches * lanes * contact_rare_floats);
   at_least(notes, group.batches);
@@ -53,9 +65,38 @@ Solver::Solver(Memory* memory)
       strayed(memory),
       blown_up(memory),
       memory_(memory),
+      blows_(memory),
+      systems_(memory),
+      grouped_systems_(memory),
+      system_starts_(memory),
       workspaces_(memory),
       order_(memory),
       spare_order_(memory) {}
+
+void Solver::arrange(Model& model, std::span<const u32> joining) {
+  start_easing(model, joining);
+  systems_.update(model, joining);
+  layout.update(model, systems_, joining);
+
+  // A counting sort by group.
+  const std::span<System> systems = systems_.all();
+  grouped_systems_.resize(static_cast<u32>(systems.size()));
+  if (systems.empty()) return;
+  system_starts_.assign(layout.groups.size() + 2, 0);
+  const auto group_of = [&](const System& system) { return layout.seat(system.bodies()[0]).group; };
+  for (const System& system : systems) ++system_starts_[group_of(system) + 2];
+  std::partial_sum(system_starts_.begin(), system_starts_.end(), system_starts_.begin());
+  for (System& system : systems) {
+    grouped_systems_[system_starts_[group_of(system) + 1]++] = &system;
+    std::ranges::transform(system.bodies(), system.homes().begin(), [&](u32 body) { return layout.seat(body).slot; });
+  }
+}
+
+std::span<System* const> Solver::systems_of(const Group& group) const {
+  if (grouped_systems_.empty()) return {};
+  const auto index = static_cast<u32>(&group - layout.groups.data());
+  return grouped_systems_.span().subspan(system_starts_[index], system_starts_[index + 1] - system_starts_[index]);
+}
 
 void Solver::solve(Model& model, Crew& crew, std::span<const u32> suspects) {
   const u32 substeps = substep_count(model.settings);
@@ -63,6 +104,7 @@ void Solver::solve(Model& model, Crew& crew, std::span<const u32> suspects) {
   if (!model.bodies.field.empty()) step.fields = model.bodies.field.data();
   model.settings.substep = step.h;
   while (workspaces_.size() < crew.size()) workspaces_.push_back({memory_});
+  if (layout.any_lively) blows_.reflect(model, step);
 
   // Each worker takes small groups whole. Then all of them share each large one, a colour at a time.
   u32 total = 0;
@@ -78,7 +120,8 @@ void Solver::solve(Model& model, Crew& crew, std::span<const u32> suspects) {
       workspace.make_room(group, layout.target.lanes, layout.any_rare);
   }
   const auto run = [&](const Group& group, u32 worker, Crew* helpers) {
-    if (group.members.size() > 0) solve_group({model, layout, group, step, substeps, workspaces_, worker, helpers});
+    if (group.members.size() > 0)
+      solve_group({model, layout, group, systems_of(group), step, substeps, workspaces_, worker, helpers});
   };
   const u32 last = layout.groups.size() - 1;
   crew.for_each(last, 1, [&](Block block) {
@@ -90,6 +133,7 @@ void Solver::solve(Model& model, Crew& crew, std::span<const u32> suspects) {
     if (shared(group) || large(group) || index == last) run(group, 0, shared(group) ? &crew : nullptr);
   }
   for (const u32 body : suspects) workspaces_[0].bodies.strayed.push(body);
+  blows_.finish(model, workspaces_[0].contacts.changed, workspaces_[0].bodies.strayed);
   gather_findings(model);
 }
 

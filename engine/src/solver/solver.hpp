@@ -3,8 +3,9 @@
 
 #include <vector>
 
-#include "solver/body_kernels.hpp"
-#include "solver/contact_kernels.hpp"
+#include "constraint/body_kernels.hpp"
+#include "contacts/contact_kernels.hpp"
+#include "solver/blows.hpp"
 #include "solver/layout.hpp"
 
 namespace ledge {
@@ -38,7 +39,7 @@ class Solver {
   explicit Solver(Memory* memory);
 
   // `joining` are the contacts that are new to the solver.
-  void arrange(Model& model, std::span<const u32> joining) { layout.update(model, joining); }
+  void arrange(Model& model, std::span<const u32> joining);
   // `suspects` are bodies to count as strayed, whatever they do.
   void solve(Model& model, Crew& crew, std::span<const u32> suspects);
 
@@ -49,9 +50,14 @@ class Solver {
   bool any_rested = false;
 
  private:
+  std::span<System* const> systems_of(const Group& group) const;
   void gather_findings(Model& model);
 
   Memory* memory_;
+  Blows blows_;
+  Systems systems_;
+  Array<System*> grouped_systems_;
+  Array<u32> system_starts_;  // In that list, by group.
   std::pmr::vector<Workspace> workspaces_;
   Array<u64> order_, spare_order_;
 };

@@ -74,7 +74,7 @@ void write(JointKind kind, JointRecord& record, const Spring& spring) {
   if (kind == JointKind::weld || kind == JointKind::motor) write(record.angular, spring, without);
   if (kind == JointKind::motor) {  // Its torque goes to the spring, or else to friction.
     record.angular.bounds.max_motor_force = spring.hertz > 0 ? 0 : record.angular.spring.max_force;
-    record.angular.impulses.motor = 0;
+    if (spring.hertz > 0) record.angular.impulses.motor = 0;
   }
 }
 
@@ -125,10 +125,7 @@ struct Builder {
     return drive(JointKind::revolute, def);
   }
   bool operator()(const Prismatic& def) const { return axis(def.axis) && drive(JointKind::prismatic, def); }
-  bool operator()(const Wheel& def) const {
-    record.frame.ratio = 0;
-    return axis(def.axis) && drive(JointKind::wheel, def);
-  }
+  bool operator()(const Wheel& def) const { return axis(def.axis) && drive(JointKind::wheel, def); }
   bool operator()(const DistanceJoint& def) const {
     if (!drive(JointKind::distance, def)) return false;
     const float length = record.linear.spring.rest = def.length.value_or(glm::length(def.anchor_b - def.anchor));
@@ -185,8 +182,20 @@ struct JointCall : Call {
   template <class Change>
   void edit(const Change& change) const {
     Model& edited = writable(&world).model;
+    const auto before = std::bit_cast<std::array<u32, sizeof record / sizeof(u32)>>(record);
     change(edited.joints.records[joint]);
-    joint_changed(edited, joint);
+    if (std::bit_cast<decltype(before)>(record) != before) joint_changed(edited, joint);
+  }
+  template <class Change>
+  void edit_def(const Change& change) const {
+    const JointDef before{info.collide != 0, info.break_force, info.break_torque, info.user_data};
+    JointDef def = before;
+    change(def);
+    if (joint == 0 || !check(*this, def)) return;
+    set_joint_def(writable(&world).model, joint, def);
+    if (def.collide != before.collide || def.break_force != before.break_force ||
+        def.break_torque != before.break_torque)
+      joint_changed(writable(&world).model, joint);
   }
   template <class Setting>
   void set(const Setting& setting) const {
@@ -354,10 +363,23 @@ void Joint::set_target(const Pose& target) const {
 }
 
 void Joint::set_def(const JointDef& def) const {
-  const JointCall call(world_, id_, "Joint::set_def", true);
-  if (call.joint == 0 || !check(call, def)) return;
-  set_joint_def(writable(world_).model, call.joint, def);
-  joint_changed(writable(world_).model, call.joint);
+  JointCall(world_, id_, "Joint::set_def", true).edit_def([&](JointDef& edited) { edited = def; });
+}
+
+void Joint::set_collide(bool collide) const {
+  JointCall(world_, id_, "Joint::set_collide", true).edit_def([&](JointDef& def) { def.collide = collide; });
+}
+
+void Joint::set_break_force(float force) const {
+  JointCall(world_, id_, "Joint::set_break_force", true).edit_def([&](JointDef& def) { def.break_force = force; });
+}
+
+void Joint::set_break_torque(float torque) const {
+  JointCall(world_, id_, "Joint::set_break_torque", true).edit_def([&](JointDef& def) { def.break_torque = torque; });
+}
+
+void Joint::set_user_data(std::uint64_t user_data) const {
+  JointCall(world_, id_, "Joint::set_user_data", true).edit_def([&](JointDef& def) { def.user_data = user_data; });
 }
 
 }  // namespace ledge

@@ -50,7 +50,9 @@ WorldState::WorldState(const WorldDef& def)
   const float meter = settings.tuning.meter;
   // The defaults of these two follow from units_per_meter, so they share its fault.
   settings.gravity = scaled && call.number(def.gravity, "gravity") ? def.gravity : Vec2{0, -10 * meter};
-  settings.bounce_speed = scaled && call.amount(def.bounce_speed, "bounce_speed") ? def.bounce_speed : meter;
+  const bool fixed_bounce = scaled && def.bounce_speed && call.amount(*def.bounce_speed, "bounce_speed");
+  settings.bounce_speed = fixed_bounce ? *def.bounce_speed : meter;
+  settings.scaled_bounce = fixed_bounce ? 0 : 1;
   settings.surface_sign = settings.gravity.y > 0 ? -1 : 1;
   if (call.need(def.substeps >= 1 && def.substeps <= Tuning::max_substeps, "substeps is not from 1 to 64")) {
     settings.min_substeps = static_cast<u32>(def.substeps);
@@ -184,7 +186,7 @@ WorldDef World::def() const {
           .gravity = settings.gravity,
           .sleep = settings.sleep != 0,
           .substeps = static_cast<int>(settings.min_substeps),
-          .bounce_speed = settings.bounce_speed,
+          .bounce_speed = settings.scaled_bounce != 0 ? std::nullopt : std::optional(settings.bounce_speed),
           .threads = static_cast<int>(state_->crew.size()),
           .max_simd = simd(),
           .id_seed = settings.id_seed};

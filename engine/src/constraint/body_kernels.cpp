@@ -1,9 +1,9 @@
-#include "solver/body_kernels.hpp"
+#include "constraint/body_kernels.hpp"
 
 #include "base/bits.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "solver/body_kernels.cpp"
+#define HWY_TARGET_INCLUDE "constraint/body_kernels.cpp"
 #include <hwy/foreach_target.h>
 
 #include "simd/angles-inl.hpp"
@@ -44,28 +44,32 @@ HWY_INLINE FreeStep free_step(const Substep& step, const Quad& inertia, const Qu
 
 }  // namespace
 
-void load_bodies(const Substep& step, const Motion* motion, std::span<const u32> bodies, const Slots& slots,
+bool load_bodies(const Substep& step, const Motion* motion, std::span<const u32> bodies, const Slots& slots,
                  u32 first) {
   const float max_spin = pi / step.dt;
+  Lanes rarest = 0.f;
   for (u32 at = 0; at < bodies.size(); at += lane_count) {
     const auto rows = dealt(rows_listed(motion, &bodies[at]));
-    const Quad speed = gather(rows, &Motion::speed);
+    const auto [speed_x, speed_y, spin, angle] = gather(rows, &Motion::speed);
+    const auto [remainder_x, remainder_y, easing, unused] = gather(rows, &Motion::rare);
+    rarest = max(rarest, abs(remainder_x) + abs(remainder_y) + easing);
     const Quad inertia = gather(rows, &Motion::inertia);
     const Quad force = gather(rows, &Motion::load);
     const auto [push, twist, drag, spin_drag] =
         step.fields == nullptr ? free_step(step, inertia, force, spread(step.gravity))
                                : free_step(step, inertia, force, dealt(rows_listed(step.fields, &bodies[at])));
-    const Vectors velocity = drag * front(speed) + push;
-    const Quad start{velocity.x, velocity.y, spin_drag * clamp(speed.z, -max_spin, max_spin) + twist, 0.f};
+    const Vectors velocity = drag * Vectors{speed_x, speed_y} + push;
+    const Quad start{velocity.x, velocity.y, spin_drag * clamp(spin, -max_spin, max_spin) + twist, 0.f};
 
     const u32 slot = first + at;
     scatter_dealt(slots.velocity + slot, start);
     scatter_dealt(slots.unconstrained + slot, start);
-    scatter_dealt(slots.moved + slot, {0.f, 0.f, 0.f, 0.f});
+    scatter_dealt(slots.moved + slot, {remainder_x, remainder_y, 0.f, easing});
     scatter_dealt(slots.acceleration + slot, {push.x, push.y, twist, drag});
     scatter_dealt(slots.damping + slot, {drag, drag, spin_drag, 0.f});
     scatter_dealt(slots.inertia + slot, {inertia.x, inertia.y, 1.f, gather(rows, &Motion::size).w});
   }
+  return any(rarest > 0.f);
 }
 
 // These two treat every field alike, so they need no transposes.
@@ -97,11 +101,22 @@ HWY_INLINE Lanes tidy(Lanes value) { return only_if(abs(value) > 1e-20f, value);
 
 // Each substep moves a body at the velocity of its end, which overshoots a parabola by half a substep's gain.
 // This takes that back for a body in free flight. A supported body had no gain, and gets nothing.
+// Nor does a swing whose rope is nearly slack, which would gain that height each time.
 HWY_INLINE Vectors overshoot(const Substep& step, const Slots& slots, u32 slot, Vectors velocity) {
   const Quad acceleration = gather_dealt(slots.acceleration + slot);
   const Vectors gain = (acceleration.w - 1.f) * velocity + front(acceleration);
   const Vectors constrained = velocity - front(gather_dealt(slots.unconstrained + slot));
-  return only_if(dot(constrained, constrained) <= 1e-4f * dot(gain, gain), 0.5f * step.dt) * gain;
+  return only_if(dot(constrained, constrained) <= 1e-8f * dot(gain, gain), 0.5f * step.dt) * gain;
+}
+
+// `lost` is what rounding took from the move.
+HWY_INLINE void keep_rare(const Substep& step, const Rows<Motion>& rows, bool had_any, Vectors lost) {
+  const float least = least_remainder * step.tuning.meter;
+  if (!had_any && !any(max(abs(lost.x), abs(lost.y)) > least)) return;
+  const Lanes easing = gather(rows, &Motion::rare).z / (1 + easing_rate * step.dt);
+  scatter(rows, &Motion::rare,
+          {only_if(abs(lost.x) > least, lost.x), only_if(abs(lost.y) > least, lost.y),
+           only_if(easing * eased_depth * step.tuning.meter > 1.f, easing), 0.f});
 }
 
 }  // namespace
@@ -142,24 +157,26 @@ void finish_bodies(const Substep& step, Motion* motion, std::span<const u32> bod
 
     const Mask dynamic = gather_dealt(slots.inertia + slot).x > 0.f;
     const Lanes fastest = only_if(sound, limited * pace) + abs(spin) * (arm + core);
-    const Lanes travel = length(move) + abs(turned) * arm;
+    const Vectors path = slots.offset ? move - front(gather(rows, &Motion::rare)) : move;
+    const Lanes travel = length(path) + abs(turned) * arm;
     // Being pushed out of an overlap leaves no velocity, but is not rest either.
     const Mask resting = max(fastest, (0.5f / step.dt) * travel) <= only_if(dynamic, tuning.sleep_speed);
     const Lanes rest_time = only_if(resting, gather(rows, &Motion::past).w + step.dt);
     scatter(rows, &Motion::past, {start.x, start.y, before.w, rest_time});
+    keep_rare(step, rows, slots.offset, select(sound, move - (end - start), {0.f, 0.f}));
     for (Motion* row : rows.row) row->load = {.gravity_scale = row->load.gravity_scale};
     top_speed = max(top_speed, only_if(dynamic, fastest));
     top_kinematic_speed = max(top_kinematic_speed, only_if(!dynamic, fastest));
     longest_rest = max(longest_rest, only_if(core > 0.f, rest_time));  // Padding has no core.
 
-    const Lanes surprise = length(move - step.dt * front(before)) + max(abs(turned), step.dt * abs(before.z)) * arm;
-    const Mask strayed = dynamic & sound & (min(surprise, travel) > 0.5f * core);
+    const Lanes surprise = length(path - step.dt * front(before)) + max(abs(turned), step.dt * abs(before.z)) * arm;
+    const Mask strayed = sound & (select(dynamic, min(surprise, travel), abs(turned) * arm) > 0.5f * core);
     for (const u32 lane : SetBits{bits_of(strayed)}) found.strayed.push(bodies[at + record_in(lane)]);
     for (const u32 lane : SetBits{bits_of(!sound)}) found.blown_up.push(bodies[at + record_in(lane)]);
   }
   found.top_speed = std::max(found.top_speed, greatest(top_speed));
   found.top_kinematic_speed = std::max(found.top_kinematic_speed, greatest(top_kinematic_speed));
-  found.any_rested = found.any_rested || greatest(longest_rest) >= Tuning::time_to_sleep;
+  found.any_rested = found.any_rested || greatest(longest_rest) >= time_to_settle;
 }
 
 }  // namespace ledge::HWY_NAMESPACE

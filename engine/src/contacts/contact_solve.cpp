@@ -1,12 +1,11 @@
 // The passes over contacts in each substep.
-#include "base/bits.hpp"
-#include "solver/contact_kernels.hpp"
+#include "contacts/contact_kernels.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "solver/contact_solve.cpp"
+#define HWY_TARGET_INCLUDE "contacts/contact_solve.cpp"
 #include <hwy/foreach_target.h>
 
-#include "solver/contact_batch-inl.hpp"
+#include "contacts/batch-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ledge::HWY_NAMESPACE {
@@ -33,11 +32,6 @@ HWY_INLINE Lanes solve_point(const Substep& step, const Batch& batch, PointRow& 
   return replace(point, max(scale * to_stop - point.mass * bias, 0.f));
 }
 
-template <BatchKind Kind>
-HWY_INLINE Lanes pressure_of(const Batch& batch) {
-  return has_two_points(Kind) ? batch.first.impulse + batch.second.impulse : batch.first.impulse;
-}
-
 // Improves each row's impulse in turn, and returns the changes.
 template <BatchKind Kind, bool Biased>
 HWY_INLINE ByRow solve_rows(const Substep& step, const Cursor& at, ByRow speed) {
@@ -51,12 +45,10 @@ HWY_INLINE ByRow solve_rows(const Substep& step, const Cursor& at, ByRow speed) 
     to_hold -= batch.second.friction_relief * change.second;
   }
 
-  const Lanes pressure = pressure_of<Kind>(batch);
-  Lanes grip = batch.friction * pressure;
+  Lanes grip = batch.friction * pressure_of<Kind>(batch);
   if constexpr (Kind == BatchKind::rich) grip = min(grip, at.rare().max_friction);
   change.sliding = replace(batch.sliding, clamp(to_hold, -grip, grip));
-  if constexpr (!Biased) batch.total += pressure;
-  if constexpr (!Biased && Kind == BatchKind::rich) at.rare().total_friction += batch.sliding.impulse;
+  if constexpr (!Biased) add_to_totals<Kind>(at);
   return change;
 }
 
@@ -65,16 +57,8 @@ HWY_INLINE void resist_rolling(const Cursor& at, Speeds& speeds) {
   const Lanes resistance = rare.rolling * pressure_of<BatchKind::rich>(at.batch);
   const Lanes to_stop = rare.rolling_impulse - rare.rolling_mass * (speeds.spin_b - speeds.spin_a);
   const Lanes impulse = clamp(to_stop, -resistance, resistance);
-  twist(speeds, at.batch.inertia, impulse - rare.rolling_impulse);
+  twist(speeds, at.batch.inverse, impulse - rare.rolling_impulse);
   rare.rolling_impulse = impulse;
-}
-
-template <BatchKind Kind>
-HWY_INLINE void update_gaps(const Cursor& at) {
-  Batch& batch = at.batch;
-  const ByRow opened = along_rows<Kind>(batch, gather_sides<Kind>(at.job.slots.moved, at.sides));
-  batch.first.gap = batch.first.start_gap + opened.first;
-  if constexpr (has_two_points(Kind)) batch.second.gap = batch.second.start_gap + opened.second;
 }
 
 template <BatchKind Kind, bool Biased>
@@ -108,31 +92,6 @@ HWY_INLINE void solve_run(const ContactJob& job, const Substep& step, Range run)
     changes[i] = solve_batch<Kind, Biased>(step, at, speeds[i]);
   }
   for (u32 i = 0; i < run.size(); ++i) apply_batch<Kind>({job, run.begin + i}, speeds[i], changes[i]);
-}
-
-template <BatchKind Kind>
-HWY_INLINE void store_impulses(const Cursor& at, ContactFindings& found) {
-  const Batch& batch = at.batch;
-  Spare<ContactRecord> spare;
-  scatter(rows_listed(at.job.records, at.contacts, spare), &ContactRecord::impulses,
-          {batch.first.impulse, has_two_points(Kind) ? batch.second.impulse : 0.f, batch.sliding.impulse, batch.total});
-  if constexpr (Kind == BatchKind::rich) {
-    Spare<ContactExtras> spare_extras;
-    scatter(rows_listed(at.job.extras, at.contacts, spare_extras), &ContactExtras::impulses,
-            {at.rare().rolling_impulse, at.rare().total_friction, 0.f, 0.f});
-  }
-  for (const u32 lane : SetBits{bits_of(batch.total >= 0.f) ^ at.job.notes[at.index].was_touching})
-    found.changed.push(at.contacts[lane]);
-
-  // One that began deep counts too, since it may have been pushed out on the wrong side.
-  const auto least_gap = [](const PointRow& point) HWY_ATTR { return min(point.start_gap, point.gap); };
-  const Lanes depth =
-      -(has_two_points(Kind) ? min(least_gap(batch.first), least_gap(batch.second)) : least_gap(batch.first));
-  const Mask deep = (depth > at.job.step.tuning.slop) & (min(batch.inertia.mass_a, batch.inertia.mass_b) <= 0.f);
-  if (!any(deep)) return;
-  const Lanes core = select(batch.inertia.mass_a > 0.f, gather(at.job.slots.inertia, at.sides.a).w,
-                            gather(at.job.slots.inertia, at.sides.b).w);
-  for (const u32 lane : SetBits{bits_of(deep & (depth > 0.5f * core))}) found.squeezed.push(at.contacts[lane]);
 }
 
 template <BatchKind Kind>

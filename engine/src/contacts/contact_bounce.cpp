@@ -1,12 +1,11 @@
 // Restitution: one more pass after the substeps, for the few batches that have an impact.
-#include "base/bits.hpp"
-#include "solver/contact_kernels.hpp"
+#include "contacts/contact_kernels.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "solver/contact_bounce.cpp"
+#define HWY_TARGET_INCLUDE "contacts/contact_bounce.cpp"
 #include <hwy/foreach_target.h>
 
-#include "solver/contact_batch-inl.hpp"
+#include "contacts/batch-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ledge::HWY_NAMESPACE {
@@ -22,8 +21,8 @@ HWY_INLINE void aim(const Cursor& at, Lanes restitution) {
   const Batch& batch = at.batch;
   const ByRow parting = along_rows<Kind>(batch, gather(at.job.slots.unconstrained, at.sides));
   const Mask elastic = restitution > 0.f;
-  const Mask first_fast = elastic & (parting.first < -0.5f * step.bounce_speed);
-  Mask second_fast = elastic & (parting.second < -0.5f * step.bounce_speed);
+  const Mask first_fast = elastic & (parting.first < -0.5f * step.least_bounce_speed);
+  Mask second_fast = elastic & (parting.second < -0.5f * step.least_bounce_speed);
   if constexpr (has_two_points(Kind)) second_fast = second_fast & (batch.second.start_gap < vast);
   if (!any(first_fast | second_fast)) return;
 
@@ -31,42 +30,31 @@ HWY_INLINE void aim(const Cursor& at, Lanes restitution) {
   const Lanes drawn = dot(gain.a - gain.b, batch.normal);  // By the one substep that `parting` already includes.
   RareRows& rare = at.rare();
   rare.pull = 2 * step.per_h * drawn;
+  const Lanes load = pressure_of<Kind>(batch) * (batch.inverse.linear_a + batch.inverse.linear_b);
+  const Lanes threshold =
+      clamp((bounce_time * step.per_h) * max(drawn, load), step.least_bounce_speed, step.bounce_speed);
   const auto rebound = [&](const PointRow& point, Lanes speed, Mask fast) HWY_ATTR {
     const Lanes approach = -(speed + drawn);
     const Lanes arrival = max(approach * approach + rare.pull * point.start_gap, 0.f);
-    return select(fast & (approach > step.bounce_speed), restitution * restitution * arrival, -1.f);
+    return select(fast & (approach > threshold), restitution * restitution * arrival, -1.f);
   };
   rare.rebound[0] = rebound(batch.first, parting.first, first_fast);
   rare.rebound[1] = has_two_points(Kind) ? rebound(batch.second, parting.second, second_fast) : -1.f;
   at.job.notes[at.index].bouncy = any(max(rare.rebound[0], rare.rebound[1]) >= 0.f);
 }
 
-// Whether a point has met the surface, and how fast it must leave.
-struct Rebound {
-  HWY_INLINE Rebound(const Cursor& at, const PointRow& point, Lanes squared, Mask level)
-      : hit((squared >= 0.f) & (at.batch.total > 0.f) &
-            ((point.gap < 2 * at.job.step.tuning.slop) | (point.impulse > 0.f) | level)),
-        speed(sqrt(max(squared - at.rare().pull * point.gap, 0.f))) {}
-
-  Mask hit;
-  Lanes speed;
-};
-
 template <BatchKind Kind>
 HWY_INLINE void bounce(const Cursor& at) {
   const Batch& batch = at.batch;
   Speeds speeds = gather(at.job.slots.velocity, at.sides);
   const ByRow parting = along_rows<Kind>(batch, speeds);
-  // A flat landing early in the step may have rocked one point clear by now.
-  const Lanes tilt = has_two_points(Kind) ? abs(batch.first.start_gap - batch.second.start_gap) : vast;
-  const Mask level = tilt < at.job.step.tuning.slop;
-  const Rebound first(at, batch.first, at.rare().rebound[0], level);
+  Rebound first, second;
+  find_rebounds(at, first, second);
   const Lanes first_alone = batch.first.mass * (first.speed - parting.first);
   ByRow change{only_if(first.hit, max(first_alone, -batch.first.impulse)), 0.f, 0.f};
 
   if constexpr (has_two_points(Kind)) {
     // Two points share the work, so they take turns a few times: else a box that lands flat would leave spinning.
-    const Rebound second(at, batch.second, at.rare().rebound[1], level);
     const Lanes second_alone = batch.second.mass * (second.speed - parting.second);
     const Lanes first_relief = batch.relief * batch.first.mass * inverse_or_zero(batch.second.mass);
     for (int turn = 0; turn < 4; ++turn) {
@@ -76,18 +64,35 @@ HWY_INLINE void bounce(const Cursor& at) {
   }
   apply<Kind>(speeds, batch, change);
   scatter(at.job.slots.velocity, at.sides, speeds);
-
-  const Lanes pushed = change.first + change.second;
-  float totals[lane_count];
-  store(max(batch.total + pushed, 0.f), totals);
-  for (const u32 lane : SetBits{bits_of(!equal(pushed, 0.f))})
-    at.job.records[at.contacts[lane]].impulses.total = totals[lane];
+  store_bounce(at, change.first + change.second);
 }
 
 }  // namespace
 
 void prepare_bounce(const Cursor& at, const Lanes& restitution) {
   has_two_points(at.job.tags[at.index].kind) ? aim<two_points>(at, restitution) : aim<one_point>(at, restitution);
+}
+
+void find_rebounds(const Cursor& at, Rebound& first, Rebound& second) {
+  const Batch& batch = at.batch;
+  const RareRows& rare = at.rare();
+  const float slop = at.job.step.tuning.slop;
+  const bool two = has_two_points(at.job.tags[at.index].kind);
+  // A flat landing early in the step may have rocked one point clear by now.
+  const Mask level = (two ? abs(batch.first.start_gap - batch.second.start_gap) : vast) < slop;
+  const auto rebound = [&](const PointRow& point, Lanes squared) HWY_ATTR {
+    return Rebound{(squared >= 0.f) & (batch.total > 0.f) & ((point.gap < 2 * slop) | (point.impulse > 0.f) | level),
+                   sqrt(max(squared - rare.pull * point.gap, 0.f))};
+  };
+  first = rebound(batch.first, rare.rebound[0]);
+  if (two) second = rebound(batch.second, rare.rebound[1]);
+}
+
+void store_bounce(const Cursor& at, const Lanes& impulse) {
+  float totals[lane_count];
+  store(max(at.batch.total + impulse, 0.f), totals);
+  for (const u32 lane : SetBits{bits_of(!equal(impulse, 0.f))})
+    at.job.records[at.contacts[lane]].impulses.total = totals[lane];
 }
 
 void bounce_batches(const ContactJob& job, Range batches, ContactFindings& /*found*/) {

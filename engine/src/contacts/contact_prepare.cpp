@@ -1,11 +1,11 @@
 // Builds each batch's rows from its contacts' records, and applies the last step's impulses.
-#include "solver/contact_kernels.hpp"
+#include "contacts/contact_kernels.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "solver/contact_prepare.cpp"
+#define HWY_TARGET_INCLUDE "contacts/contact_prepare.cpp"
 #include <hwy/foreach_target.h>
 
-#include "solver/contact_batch-inl.hpp"
+#include "contacts/batch-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ledge::HWY_NAMESPACE {
@@ -16,38 +16,39 @@ struct Springs {
 };
 
 // The speed that a unit impulse on one row gives another, by turning the bodies.
-HWY_INLINE Lanes turning_between(const Inertias& inertia, const Row& one, const Row& other) {
-  return inertia.turn_a * one.arm_a * other.arm_a + inertia.turn_b * one.arm_b * other.arm_b;
+HWY_INLINE Lanes turning_between(const InverseMasses& inverse, const Row& one, const Row& other) {
+  return inverse.angular_a * one.arm_a * other.arm_a + inverse.angular_b * one.arm_b * other.arm_b;
 }
 
 // The same in all, for rows that have one direction.
-HWY_INLINE Lanes yield_between(const Inertias& inertia, const Row& one, const Row& other) {
-  return (inertia.mass_a + inertia.mass_b) + turning_between(inertia, one, other);
+HWY_INLINE Lanes inverse_mass_between(const InverseMasses& inverse, const Row& one, const Row& other) {
+  return (inverse.linear_a + inverse.linear_b) + turning_between(inverse, one, other);
 }
 
-HWY_INLINE Row row_of(const Inertias& inertia, Lanes arm_a, Lanes arm_b, Lanes impulse) {
+HWY_INLINE Row row_of(const InverseMasses& inverse, Lanes arm_a, Lanes arm_b, Lanes impulse) {
   const Row row{arm_a, arm_b, 0.f, impulse};
-  return {arm_a, arm_b, inverse_or_zero(yield_between(inertia, row, row)), impulse};
+  return {arm_a, arm_b, inverse_or_zero(inverse_mass_between(inverse, row, row)), impulse};
 }
 
 // `point` is a `ContactRecord::Point`.
-HWY_INLINE PointRow point_row_of(const Inertias& inertia, const Quad& point, Lanes impulse, const Row& sliding) {
-  const Row row = row_of(inertia, point.x, point.y, impulse);
-  return {row, point.z, point.z, sliding.mass * turning_between(inertia, row, sliding)};
+HWY_INLINE PointRow point_row_of(const InverseMasses& inverse, const Quad& point, Lanes impulse, const Row& sliding) {
+  const auto& [along_a, along_b, separation, material] = point;
+  const Row row = row_of(inverse, along_a, along_b, impulse);
+  return {row, separation, separation, sliding.mass * turning_between(inverse, row, sliding)};
 }
 
 HWY_INLINE void prepare_extras(const Cursor& at, Speeds& speeds) {
   const auto extras = rows_listed(at.job.extras, at.contacts);
-  const Quad settings = gather(extras, &ContactExtras::settings);
-  const Inertias& inertia = at.batch.inertia;
+  const auto [surface_speed, max_friction, rolling, unused] = gather(extras, &ContactExtras::settings);
+  const InverseMasses& inverse = at.batch.inverse;
   RareRows& rare = at.rare();
-  rare.surface_speed = settings.x;
-  rare.max_friction = at.job.step.h * settings.y;
+  rare.surface_speed = surface_speed;
+  rare.max_friction = at.job.step.h * max_friction;
   rare.total_friction = 0.f;
-  rare.rolling = settings.z;
-  rare.rolling_mass = inverse_or_zero(inertia.turn_a + inertia.turn_b);
+  rare.rolling = rolling;
+  rare.rolling_mass = inverse_or_zero(inverse.angular_a + inverse.angular_b);
   rare.rolling_impulse = at.job.step.warm * gather(extras, &ContactExtras::impulses).x;
-  twist(speeds, inertia, rare.rolling_impulse);
+  twist(speeds, inverse, rare.rolling_impulse);
 }
 
 template <BatchKind Kind>
@@ -57,37 +58,38 @@ struct Preparing {
     Batch& batch = at.batch;
     const Quad body_a = is_grounded(Kind) ? Quad{0.f, 0.f, 0.f, 0.f} : gather(job.slots.inertia, at.sides.a);
     const Quad body_b = gather(job.slots.inertia, at.sides.b);
-    const Inertias inertia{body_a.x, body_b.x, body_a.y, body_b.y};
-    batch.inertia = inertia;
+    const InverseMasses inverse{body_a.x, body_b.x, body_a.y, body_b.y};
+    batch.inverse = inverse;
 
     const auto records = rows_listed(job.records, at.contacts);
-    const Quad plane = gather(records, &ContactRecord::plane);
-    const Quad impulses = gather(records, &ContactRecord::impulses);
+    const auto [normal_x, normal_y, depth_a, depth_b] = gather(records, &ContactRecord::plane);
+    const auto [at_first, at_second, sliding, total] = gather(records, &ContactRecord::impulses);
     const float warm = job.step.warm;
-    batch.normal = front(plane);
-    batch.sliding = row_of(inertia, -plane.z, -plane.w, warm * impulses.z);
+    batch.normal = {normal_x, normal_y};
+    batch.sliding = row_of(inverse, -depth_a, -depth_b, warm * sliding);
     const Quad first = gather(records, &ContactRecord::first);
     batch.friction = first.w;
-    batch.first = point_row_of(inertia, first, warm * impulses.x, batch.sliding);
+    batch.first = point_row_of(inverse, first, warm * at_first, batch.sliding);
     const Quad second = gather(records, &ContactRecord::second);
     if constexpr (has_two_points(Kind)) {
-      batch.second = point_row_of(inertia, second, warm * impulses.y, batch.sliding);
-      batch.relief = batch.second.mass * yield_between(inertia, batch.first, batch.second);
+      batch.second = point_row_of(inverse, second, warm * at_second, batch.sliding);
+      batch.relief = batch.second.mass * inverse_mass_between(inverse, batch.first, batch.second);
     }
 
     // A contact touches if it is within the slop, or once it pushes.
-    const Mask was_touching = impulses.w >= 0.f;
+    const Mask was_touching = total >= 0.f;
     const Lanes reach = select(was_touching, 2 * job.step.tuning.slop, job.step.tuning.slop);
     batch.total = only_if(min(first.z, second.z) >= reach, ContactRecord::not_touching);
     job.notes[at.index] = {static_cast<u16>(bits_of(was_touching)), false};
 
-    const Mask fixed = min(inertia.mass_a, inertia.mass_b) <= 0.f;
+    const Mask fixed = min(inverse.linear_a, inverse.linear_b) <= 0.f;
     Lanes scale = select(fixed, springs.firm.scale, springs.loose.scale);
     if (at.index >= job.first_split) {
       // A copy has only a share of its body's mass. Keep the spring that the whole body would have had.
-      const Inertias whole{inertia.mass_a * body_a.z, inertia.mass_b * body_b.z, inertia.turn_a * body_a.z,
-                           inertia.turn_b * body_b.z};
-      scale = scale / (scale + (1.f - scale) * yield_between(whole, batch.first, batch.first) * batch.first.mass);
+      const InverseMasses whole{inverse.linear_a * body_a.z, inverse.linear_b * body_b.z, inverse.angular_a * body_a.z,
+                                inverse.angular_b * body_b.z};
+      scale =
+          scale / (scale + (1.f - scale) * inverse_mass_between(whole, batch.first, batch.first) * batch.first.mass);
     }
     batch.softness = {scale * select(fixed, springs.firm.rate, springs.loose.rate), scale};  // The rate is scaled too.
 
@@ -103,12 +105,24 @@ struct Preparing {
     scatter_sides<Kind>(at.job.slots.velocity, at.sides, speeds);
   }
 
+  // See `Slots::offset`.
+  static HWY_NOINLINE void offset_gaps(const Cursor& at) {
+    const Lanes easing = max(gather(at.job.slots.moved, at.sides.a).w, gather(at.job.slots.moved, at.sides.b).w);
+    // Level geometry pushes at the full rate, or a crowd would ease its way into a wall.
+    const Mask eased = (easing > 0.f) & (min(at.batch.inverse.linear_a, at.batch.inverse.linear_b) > 0.f);
+    const Lanes deepest = select(eased, -1.f / easing, -vast);
+    at.batch.first.start_gap = max(at.batch.first.start_gap, deepest);
+    if constexpr (has_two_points(Kind)) at.batch.second.start_gap = max(at.batch.second.start_gap, deepest);
+    update_gaps<Kind>(at);
+  }
+
   static HWY_INLINE void run(const ContactJob& job, const Springs& springs, u32 end, Range batches) {
     for (u32 index = batches.begin; index < batches.end; ++index) {
       if (index + 2 < end) fetch_records(Cursor(job, index + 2));
       build(Cursor(job, index), springs);
     }
     for (u32 index = batches.begin; index < batches.end; ++index) warm_start(Cursor(job, index));
+    for (u32 index = batches.begin; job.slots.offset && index < batches.end; ++index) offset_gaps({job, index});
   }
 };
 

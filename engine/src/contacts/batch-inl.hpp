@@ -1,13 +1,14 @@
 // A batch of contacts as the solver keeps it for one step: a row for each of two points, and one for friction.
-#if defined(LEDGE_SOLVER_CONTACT_BATCH) == defined(HWY_TARGET_TOGGLE)
-#ifdef LEDGE_SOLVER_CONTACT_BATCH
-#undef LEDGE_SOLVER_CONTACT_BATCH
+#if defined(LEDGE_CONTACTS_BATCH) == defined(HWY_TARGET_TOGGLE)
+#ifdef LEDGE_CONTACTS_BATCH
+#undef LEDGE_CONTACTS_BATCH
 #else
-#define LEDGE_SOLVER_CONTACT_BATCH
+#define LEDGE_CONTACTS_BATCH
 #endif
 
-#include "solver/contact_kernels.hpp"
-#include "solver/speeds-inl.hpp"
+#include "base/bits.hpp"
+#include "constraint/speeds-inl.hpp"
+#include "contacts/contact_kernels.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ledge::HWY_NAMESPACE {
@@ -27,7 +28,7 @@ struct PointRow : Row {
 
 struct Batch {
   Vectors normal;
-  Inertias inertia;
+  InverseMasses inverse;
   Softness<Lanes> softness;
   Lanes friction;
   Lanes total;  // Normal impulse so far in this step.
@@ -105,11 +106,56 @@ HWY_INLINE void apply(Speeds& speeds, const Batch& batch, const ByRow& impulse) 
   const Vectors normal = batch.normal;
   const Lanes pressed = has_two_points(Kind) ? impulse.first + impulse.second : impulse.first;
   const Vectors push{normal.x * pressed + normal.y * impulse.sliding, normal.y * pressed - normal.x * impulse.sliding};
-  speeds.b += batch.inertia.mass_b * push;
-  speeds.spin_b += batch.inertia.turn_b * twist(&Row::arm_b);
+  speeds.b += batch.inverse.linear_b * push;
+  speeds.spin_b += batch.inverse.angular_b * twist(&Row::arm_b);
   if constexpr (is_grounded(Kind)) return;
-  speeds.a -= batch.inertia.mass_a * push;
-  speeds.spin_a -= batch.inertia.turn_a * twist(&Row::arm_a);
+  speeds.a -= batch.inverse.linear_a * push;
+  speeds.spin_a -= batch.inverse.angular_a * twist(&Row::arm_a);
+}
+
+template <BatchKind Kind>
+HWY_INLINE Lanes pressure_of(const Batch& batch) {
+  return has_two_points(Kind) ? batch.first.impulse + batch.second.impulse : batch.first.impulse;
+}
+
+// After each substep.
+template <BatchKind Kind>
+HWY_INLINE void add_to_totals(const Cursor& at) {
+  at.batch.total += pressure_of<Kind>(at.batch);
+  if constexpr (Kind == BatchKind::rich) at.rare().total_friction += at.batch.sliding.impulse;
+}
+
+template <BatchKind Kind>
+HWY_INLINE void update_gaps(const Cursor& at) {
+  Batch& batch = at.batch;
+  const ByRow opened = along_rows<Kind>(batch, gather_sides<Kind>(at.job.slots.moved, at.sides));
+  batch.first.gap = batch.first.start_gap + opened.first;
+  if constexpr (has_two_points(Kind)) batch.second.gap = batch.second.start_gap + opened.second;
+}
+
+template <BatchKind Kind>
+HWY_INLINE void store_impulses(const Cursor& at, ContactFindings& found) {
+  const Batch& batch = at.batch;
+  Spare<ContactRecord> spare;
+  scatter(rows_listed(at.job.records, at.contacts, spare), &ContactRecord::impulses,
+          {batch.first.impulse, has_two_points(Kind) ? batch.second.impulse : 0.f, batch.sliding.impulse, batch.total});
+  if constexpr (Kind == BatchKind::rich) {
+    Spare<ContactExtras> spare_extras;
+    scatter(rows_listed(at.job.extras, at.contacts, spare_extras), &ContactExtras::impulses,
+            {at.rare().rolling_impulse, at.rare().total_friction, 0.f, 0.f});
+  }
+  for (const u32 lane : SetBits{bits_of(batch.total >= 0.f) ^ at.job.notes[at.index].was_touching})
+    found.changed.push(at.contacts[lane]);
+
+  // One that began deep counts too, since it may have been pushed out on the wrong side.
+  const auto least_gap = [](const PointRow& point) HWY_ATTR { return min(point.start_gap, point.gap); };
+  const Lanes depth =
+      -(has_two_points(Kind) ? min(least_gap(batch.first), least_gap(batch.second)) : least_gap(batch.first));
+  const Mask deep = (depth > at.job.step.tuning.slop) & (min(batch.inverse.linear_a, batch.inverse.linear_b) <= 0.f);
+  if (!any(deep)) return;
+  const Lanes core = select(batch.inverse.linear_a > 0.f, gather(at.job.slots.inertia, at.sides.a).w,
+                            gather(at.job.slots.inertia, at.sides.b).w);
+  for (const u32 lane : SetBits{bits_of(deep & (depth > 0.5f * core))}) found.squeezed.push(at.contacts[lane]);
 }
 
 HWY_INLINE void fetch_records(const Cursor& at) {
@@ -143,8 +189,19 @@ HWY_INLINE void for_each_run(const BatchTag* tags, Range batches, Args&... args)
   }
 }
 
+// In contact_prepare.cpp.
+void prepare_batches(const ContactJob& shared, Range batches, ContactFindings& found);
+
+// Whether a point has met the surface, and how fast it must leave.
+struct Rebound {
+  Mask hit;
+  Lanes speed;
+};
+
 // In contact_bounce.cpp.
 void prepare_bounce(const Cursor& at, const Lanes& restitution);
+void find_rebounds(const Cursor& at, Rebound& first, Rebound& second);
+void store_bounce(const Cursor& at, const Lanes& impulse);
 
 }  // namespace ledge::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

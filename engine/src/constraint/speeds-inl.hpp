@@ -1,13 +1,13 @@
 // The two bodies of a constraint, in lanes.
-#if defined(LEDGE_SOLVER_SPEEDS) == defined(HWY_TARGET_TOGGLE)
-#ifdef LEDGE_SOLVER_SPEEDS
-#undef LEDGE_SOLVER_SPEEDS
+#if defined(LEDGE_CONSTRAINT_SPEEDS) == defined(HWY_TARGET_TOGGLE)
+#ifdef LEDGE_CONSTRAINT_SPEEDS
+#undef LEDGE_CONSTRAINT_SPEEDS
 #else
-#define LEDGE_SOLVER_SPEEDS
+#define LEDGE_CONSTRAINT_SPEEDS
 #endif
 
+#include "constraint/substep.hpp"
 #include "simd/records-inl.hpp"
-#include "solver/substep.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ledge::HWY_NAMESPACE {
@@ -24,9 +24,9 @@ struct Speeds {
   Lanes spin_a, spin_b;
 };
 
-// All four are inverses.
-struct Inertias {
-  Lanes mass_a, mass_b, turn_a, turn_b;
+// One over each body's mass, and one over its inertia.
+struct InverseMasses {
+  Lanes linear_a, linear_b, angular_a, angular_b;
 };
 
 HWY_INLINE Speeds gather(const Record* slots, Sides sides) {
@@ -41,9 +41,9 @@ HWY_INLINE void scatter(Record* slots, Sides sides, const Speeds& speeds) {
 }
 
 // Applies an angular impulse to b, and its opposite to a.
-HWY_INLINE void twist(Speeds& speeds, const Inertias& inertia, Lanes impulse) {
-  speeds.spin_a -= inertia.turn_a * impulse;
-  speeds.spin_b += inertia.turn_b * impulse;
+HWY_INLINE void twist(Speeds& speeds, const InverseMasses& inverse, Lanes impulse) {
+  speeds.spin_a -= inverse.angular_a * impulse;
+  speeds.spin_b += inverse.angular_b * impulse;
 }
 
 // Zero hertz gives a spring that does nothing.
