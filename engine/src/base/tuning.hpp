@@ -17,6 +17,9 @@ struct Tuning {
   float max_coordinate = limits::coordinate * meter;
   float min_size = limits::size * meter;
 
+  // Of a body's core. A hit or overlap within this leaves every piece's centre well outside, and is left to the solver.
+  static constexpr float deep_share = 0.5f;
+  static constexpr float impact_gap = 0.25f;  // Of the slop: a sweep stops this far short, where pieces touch.
   static constexpr float margin_per_size = 0.05f;
   static constexpr float time_to_sleep = 0.5f;  // Seconds.
   // At Box2D's 30 Hz, a tower of fourteen cubes is on the point of buckling under its own weight.

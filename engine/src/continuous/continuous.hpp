@@ -1,7 +1,9 @@
-// Keeps fast bodies from passing through things.
+// Continuous collision. It keeps one rule: a piece's centre never crosses the level, nor a driven body such as a
+// flipper. For a bullet, every body counts as the level.
 //
-// Most impacts are seen coming: a piece's box is stretched along its path, so that the narrowphase can make
-// the contact before the solve. The rest are bodies that the solve itself threw, and those are swept afterwards.
+// Most impacts are seen coming: a piece's box is stretched along its path, so that the narrowphase can make the contact
+// before the solve. Those contacts keep the rule while a body stays near its predicted path and is not deep in the
+// level, where near and deep both mean `Tuning::deep_share` of its core. Any other body is a stray, and is swept.
 #pragma once
 
 #include "model/hooks.hpp"
@@ -38,8 +40,8 @@ class LookAhead {
   Array<Aabb> obstacles_;
 };
 
-// Moves each of these bodies back to where it first ran deep into something, if it did. Their pieces must still
-// be placed as at the start of the step.
+// Moves each of these bodies back to where it first ran deep into something, if it did. Driven ones also push aside
+// what they would have swept through. Pieces must still be placed as at the start of the step.
 void catch_strays(Model& model, const Hooks& hooks, std::span<const u32> bodies);
 
 }  // namespace ledge

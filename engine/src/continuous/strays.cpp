@@ -1,12 +1,67 @@
 #include "continuous/continuous.hpp"
 #include "continuous/last_step.hpp"
+#include "islands/waking.hpp"
 #include "model/pairing.hpp"
 #include "model/seams.hpp"
 
 namespace ledge {
 namespace {
 
-// The earliest deep hit of one body.
+// Radians. A centre's path is an arc if either body turns. A chord of this much is within 1% of the radius from it.
+constexpr float turn_per_chord = 0.25f;
+
+// A box around all that a piece passed through. It must still be placed as at the start of the step.
+Aabb swept_bounds(const Model& model, u32 piece) {
+  const Motion& motion = model.bodies.motion[model.pieces.info[piece].body];
+  const float turn = std::abs(wrap_angle(motion.speed.angle - motion.past.angle));
+  const float chord = std::min(turn, 2.f) * motion.size.arm;  // No chord is longer than two radii.
+  return model.pieces.bounds[piece].swept(motion.place.position - motion.past.center).grown(chord);
+}
+
+// When a piece's centre comes halfway to an obstacle, or as near as a deep hit would bring it. The fraction stops
+// `margin` short of that, so that no squeeze, however long, wears the last of the gap away.
+std::optional<Impact> center_impact(const Sweep& path, const Sweep& obstacle, float margin, float max_fraction) {
+  const Circle core = core_of(path.piece);
+  const auto seen_from_obstacle = [&](float fraction) {
+    const Vec2 arm = path.turn == 0 ? core.center : Rotation::of(fraction * path.turn) * core.center;
+    const Vec2 place = (path.pivot - obstacle.pivot) + fraction * (path.move - obstacle.move) + arm;
+    return obstacle.turn == 0 ? place : Rotation::of(-fraction * obstacle.turn) * place;
+  };
+  Vec2 from = seen_from_obstacle(0);
+  const float clearance = distance(obstacle.piece, Convex{{from}}).distance;
+  if (clearance == 0) return {};  // It is buried, which the narrowphase sees to.
+  const float skin = std::min(Tuning::deep_share * core.radius, 0.5f * clearance);
+  Convex target = obstacle.piece;
+  target.radius += skin;
+
+  const int chords = 1 + static_cast<int>((std::abs(path.turn) + std::abs(obstacle.turn)) / turn_per_chord);
+  const float share = 1 / static_cast<float>(chords);
+  for (int chord = 0; chord < chords; ++chord) {
+    const float start = share * static_cast<float>(chord);
+    const Vec2 move = seen_from_obstacle(start + share) - from;
+    const std::optional<RayHit> hit = cast_ray_at(target, from, move, 1);
+    if (hit && hit->normal != Vec2{0, 0}) {
+      const float fraction = std::max(start + share * (hit->fraction + margin / glm::dot(move, hit->normal)), 0.f);
+      if (fraction >= max_fraction) return {};
+      const Transform place{obstacle.pivot + fraction * obstacle.move, Rotation::of(fraction * obstacle.turn)};
+      return Impact{fraction, place * (from + hit->fraction * move - skin * hit->normal),
+                    place.rotation * -hit->normal};
+    }
+    from += move;
+  }
+  return {};
+}
+
+// How far an obstacle pushes what it has hit, in the rest of the step.
+Vec2 shove_of(const Sweep& obstacle, const Impact& impact) {
+  const float left = 1 - impact.fraction;
+  const Vec2 arm = impact.point - (obstacle.pivot + impact.fraction * obstacle.move);
+  const Vec2 carried = left * obstacle.move + (Rotation::of(left * obstacle.turn) * arm - arm);
+  const Vec2 normal = Rotation::of(0.5f * left * obstacle.turn) * impact.normal;
+  return std::min(glm::dot(carried, normal), 0.f) * normal;
+}
+
+// Takes one body back to its earliest hit.
 class Stray {
  public:
   Stray(Model& model, const Hooks& hooks, u32 body)
@@ -15,87 +70,104 @@ class Stray {
   // The sensors on its real path were not paired with it, since it was expected elsewhere.
   void pair_with_sensors() {
     model_.for_each_piece(body_, [&](u32 piece) {
-      model_.broadphase.query(layers::sensor, reach_of(piece), [&](u32 sensor) {
+      model_.broadphase.query(layers::sensor, swept_bounds(model_, piece), [&](u32 sensor) {
         const PiecePair pair{sensor, piece};
         add_contacts(model_, {&pair, 1});
       });
     });
   }
 
-  // Returns the layers that must be swept again: a shove takes the body off the path that was checked, and what is
-  // firmer than the shover has the last word.
-  u32 sweep(u32 obstacle_layers) {
-    const Vec2 move = motion_.place.position - motion_.past.center;
-    fraction_ = 1;
+  // A shove takes the body off the path that was checked, so what is firmer than the shover is swept again, and has
+  // the last word.
+  void sweep(u32 obstacle_layers) {
     model_.for_each_piece(body_, [&](u32 piece) {
       if (model_.shape_of(piece).has(ShapeInfo::sensor)) return;
       std::optional<Sweep> path;
-      model_.broadphase.query(obstacle_layers, reach_of(piece), [&](u32 obstacle) {
+      model_.broadphase.query(obstacle_layers, swept_bounds(model_, piece), [&](u32 obstacle) {
         if (!may_collide(model_, model_.shape_of(piece), model_.shape_of(obstacle))) return;
         if (!path) path = last_sweep(model_, piece);
-        meet(piece, *path, obstacle);
+        const Sweep other = last_sweep(model_, obstacle);
+        if (!stop_piece(piece, *path, obstacle, other)) stop_center(piece, *path, obstacle, other);
       });
     });
-    if (fraction_ == 1) return 0;
-    motion_.speed.angle =
-        wrap_angle(motion_.past.angle + fraction_ * wrap_angle(motion_.speed.angle - motion_.past.angle));
-    motion_.place = {motion_.past.center + fraction_ * move + shove_, Rotation::of(motion_.speed.angle)};
-    if (shove_ == Vec2{0, 0} || shover_ == Layer::static_) return 0;
-    return shover_ == Layer::kinematic ? layers::of(Layer::static_) : layers::level;
+    go_back();
+  }
+
+  // For a flipper's piece that may have swept through one of this body's.
+  void yield_to(u32 piece, u32 flipper, const Sweep& stroke) {
+    if (!stop_center(piece, last_sweep(model_, piece), flipper, stroke)) return;
+    wake(model_, body_);
+    // The flipper may have stopped by the next step, so the blow is dealt now. A light one deals less.
+    const Motion& dealer = model_.bodies.motion[model_.pieces.info[flipper].body];
+    if (shove_ != Vec2{0, 0}) {
+      const Vec2 way = unit(shove_);
+      const float speed = glm::length(shove_) / ((1 - fraction_) * model_.settings.time_step);
+      const float share = motion_.inertia.inverse_mass / (motion_.inertia.inverse_mass + dealer.inertia.inverse_mass);
+      motion_.speed.velocity += share * std::max(speed - glm::dot(motion_.speed.velocity, way), 0.f) * way;
+      model_.settings.top_speed = std::max(model_.settings.top_speed, glm::length(motion_.speed.velocity));
+    }
+    go_back();
   }
 
  private:
-  Aabb reach_of(u32 piece) const {
-    const float turn = std::min(std::abs(wrap_angle(motion_.speed.angle - motion_.past.angle)), 2.f);
-    return model_.pieces.bounds[piece]
-        .swept(motion_.place.position - motion_.past.center)
-        .grown(turn * motion_.size.arm);
+  // Stops a deep hit where it begins. A shallow one is the solver's to settle, as is one that was there from the start.
+  bool stop_piece(u32 piece, const Sweep& path, u32 obstacle, const Sweep& other) {
+    const std::optional<Impact> impact = first_impact(path, other, Tuning::impact_gap * slop_, fraction_);
+    if (!impact) return true;  // Nor can its centre come near.
+    const float depth = (1 - impact->fraction) * closing_at(*impact, path, other);
+    return impact->fraction > 0 && depth > Tuning::deep_share * motion_.size.core + 2 * slop_ &&
+           stop_at(*impact, piece, path, obstacle, other);
   }
 
-  void meet(u32 piece, const Sweep& path, u32 obstacle) {
-    const Sweep other = last_sweep(model_, obstacle);
-    std::optional<Impact> impact = first_impact(path, other, 0.25f * slop_, fraction_);
-    if (!impact) return;
-    // A shallow hit is the solver's to settle. So is one that was there from the start, or that is on a join,
-    // unless the middle of the piece goes in as well.
-    const bool deep = (1 - impact->fraction) * closing_at(*impact, path, other) > 0.5f * motion_.size.core + 2 * slop_;
-    if (impact->fraction == 0 || !deep || on_a_join(obstacle, *impact)) impact = core_impact(path, other, obstacle);
-    if (!impact) return;
+  bool stop_center(u32 piece, const Sweep& path, u32 obstacle, const Sweep& other) {
+    const std::optional<Impact> impact = center_impact(path, other, 2 * slop_, fraction_);
+    return impact && stop_at(*impact, piece, path, obstacle, other);
+  }
 
+  bool stop_at(const Impact& impact, u32 piece, const Sweep& path, u32 obstacle, const Sweep& other) {
+    if (is_hidden(piece, path, obstacle, impact)) return false;
     const u32 bits = model_.shape_of(piece).hooks | model_.shape_of(obstacle).hooks;
     const Table<PieceInfo>& pieces = model_.pieces.info;
     if (bits != 0 &&
         !hooks_.accepts(bits, {model_.shape_id(pieces[piece].shape), model_.shape_id(pieces[obstacle].shape),
-                               path.at(0), other.at(0), impact->point, -impact->normal})) {
-      return;
+                               path.at(0), other.at(0), impact.point, -impact.normal})) {
+      return false;
     }
-    fraction_ = impact->fraction;
-    // An obstacle that comes on takes the body with it for the rest of the step.
-    shove_ = (1 - fraction_) * std::min(glm::dot(other.move, impact->normal), 0.f) * impact->normal;
+    fraction_ = impact.fraction;
+    shove_ = shove_of(other, impact);
     shover_ = model_.broadphase.proxy(obstacle).layer();
+    return true;
   }
 
-  std::optional<Impact> core_impact(Sweep path, const Sweep& other, u32 obstacle) {
-    const Circle core = core_of(path.piece);
-    path.piece = Convex::of(Circle{0.5f * core.radius, core.center});
-    const std::optional<Impact> impact = first_impact(path, other, 0.25f * slop_, fraction_);
-    if (!impact || (impact->fraction > 0 && !on_a_join(obstacle, *impact))) return impact;
-
-    // It is already squeezed in. All that is left is to keep its very centre from crossing, seen from the obstacle.
-    const Vec2 from = path.at(0, other.pivot).points[0];
-    const Vec2 move = Rotation::of(-other.turn) * path.at(1, other.pivot + other.move).points[0] - from;
-    const std::optional<RayHit> hit = cast_ray_at(other.piece, from, move, fraction_);
-    if (!hit || hit->normal == Vec2{0, 0}) return {};
-    const Impact crossing{std::max(hit->fraction + 2 * slop_ / glm::dot(move, hit->normal), 0.f),
-                          other.pivot + from + hit->fraction * move, -hit->normal};
-    return on_a_join(obstacle, crossing) ? std::nullopt : std::optional(crossing);
+  void go_back() {
+    const float fraction = std::exchange(fraction_, 1.f);
+    if (fraction == 1) return;
+    const Motion::Past& past = motion_.past;
+    motion_.speed.angle = wrap_angle(past.angle + fraction * wrap_angle(motion_.speed.angle - past.angle));
+    motion_.place = {past.center + fraction * (motion_.place.position - past.center) + shove_,
+                     Rotation::of(motion_.speed.angle)};
+    if (shove_ != Vec2{0, 0} && shover_ != Layer::static_)
+      sweep(shover_ == Layer::kinematic ? layers::of(Layer::static_) : layers::level);
   }
 
-  bool on_a_join(u32 obstacle, const Impact& impact) {
-    const Exposure* exposure = keep_exposure(model_, obstacle);
-    if (exposure == nullptr) return false;
-    const Seams seams{*exposure, model_.bodies.motion[model_.pieces.info[obstacle].body].transform()};
-    return !seams.admits(-impact.normal, {impact.normal, {{{impact.point, 0}}}, 1});
+  // Whether an impact of the piece that is being swept is on an internal edge.
+  bool is_hidden(u32 piece, const Sweep& path, u32 obstacle, const Impact& impact) {
+    const Convex start = path.at(0), now = path.at(impact.fraction);
+    const u32 shape = model_.pieces.info[piece].shape;
+    const auto is_solid = [&](u32 neighbour) {
+      return may_collide(model_, model_.shapes[shape], model_.shape_of(neighbour)) &&
+             hooks_accept_touch(model_, hooks_, shape, start, now, neighbour);
+    };
+    const Aabb region = now.bounds().merged({impact.point, impact.point}).grown(model_.tuning().speculative);
+    const std::optional<Exposure> exposure =
+        exposure_to(model_, obstacle, keep_exposure(model_, obstacle), region, is_solid);
+    if (!exposure) return false;
+    const Motion& owner = model_.bodies.motion[model_.pieces.info[obstacle].body];
+    const Sweep other = last_sweep(model_, obstacle);
+    const Rotation rotation = Rotation::of(owner.past.angle + impact.fraction * other.turn);
+    const Surface surface{*exposure,
+                          {other.pivot + impact.fraction * other.move - rotation * owner.size.center, rotation}};
+    return !surface.admits(-impact.normal, {impact.normal, {{{impact.point, 0}}}, 1});
   }
 
   Model& model_;
@@ -108,18 +180,50 @@ class Stray {
   Layer shover_{};
 };
 
+// Whether a body moves as the game tells it to: it is kinematic, or a motor drives it against the level.
+bool is_driven(const Model& model, u32 body) {
+  if (!model.bodies.info[body].is_dynamic()) return true;
+  for (const u32 edge : model.joints_of(body)) {
+    const JointRecord& joint = model.joints.records[edge / 2];
+    const auto runs = [](const JointDrive& drive) {
+      return drive.bounds.max_motor_force > 0 && drive.bounds.motor_speed != 0;
+    };
+    const u32 base = model.joints.info[edge / 2].bodies[1 - edge % 2];
+    if (!model.bodies.info[base].is_dynamic() && (runs(joint.angular) || runs(joint.linear))) return true;
+  }
+  return false;
+}
+
+// A driven body is not held back. It takes along the bodies whose centres it would have swept through.
+void sweep_flipper(Model& model, const Hooks& hooks, u32 body) {
+  model.for_each_piece(body, [&](u32 flipper) {
+    if (model.shape_of(flipper).has(ShapeInfo::sensor)) return;
+    const Sweep stroke = last_sweep(model, flipper);
+    model.broadphase.query(layers::dynamic, stroke.bounds(), [&](u32 piece) {
+      const u32 struck = model.pieces.info[piece].body;
+      const BodyInfo& info = model.bodies.info[struck];
+      if (info.source != 0 || !may_collide(model, model.shape_of(piece), model.shape_of(flipper))) return;
+      if (!is_driven(model, struck)) Stray(model, hooks, struck).yield_to(piece, flipper, stroke);
+    });
+  });
+}
+
 }  // namespace
 
 void catch_strays(Model& model, const Hooks& hooks, std::span<const u32> bodies) {
   const u32 level = model.broadphase.occupied(layers::level);
   const bool any_bullets = !model.broadphase.tree(Layer::bullet).empty();
   const bool any_sensors = !model.broadphase.tree(Layer::sensor).empty();
-  if (level == 0 && !any_bullets && !any_sensors) return;
-  for (const u32 body : bodies) {
-    const bool bullet = any_bullets && model.bodies.info[body].has(BodyInfo::bullet);
+  for (const u32 body : level != 0 || any_bullets || any_sensors ? bodies : bodies.first(0)) {
+    const BodyInfo& info = model.bodies.info[body];
+    if (!info.is_dynamic()) continue;
     Stray stray(model, hooks, body);
-    for (u32 obstacles = bullet ? layers::solid : level; obstacles != 0;) obstacles = stray.sweep(obstacles);
+    if (const u32 obstacles = info.has(BodyInfo::bullet) ? layers::solid : level; obstacles != 0)
+      stray.sweep(obstacles);
     if (any_sensors) stray.pair_with_sensors();
+  }
+  for (const u32 body : bodies) {
+    if (is_driven(model, body)) sweep_flipper(model, hooks, body);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <ledge/body.hpp>
 #include <ledge/geometry.hpp>
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstring>
@@ -24,6 +25,18 @@ inline Vec2 edge_of(const Convex& piece, int corner) {
 
 inline Vec2 unit(Vec2 v) { return v / std::sqrt(glm::dot(v, v)); }
 inline Vec2 outward_normal(const Convex& piece, int corner) { return tangent_of(unit(edge_of(piece, corner))); }
+
+// Which one that is cannot be predicted, so this has no branch on it.
+inline Vec2 furthest_corner(const Convex& piece, Vec2 direction) {
+  int best = 0;
+  float best_reach = 0;
+  for (int i = 1; i < piece.count; ++i) {
+    const float reach = glm::dot(corner_of(piece, i) - piece.points[0], direction);
+    best = std::max(best, i * static_cast<int>(reach > best_reach));
+    best_reach = std::max(best_reach, reach);
+  }
+  return corner_of(piece, best);
+}
 
 // Of a manifold that has points.
 inline Vec2 middle_of(const Manifold& manifold) {

@@ -70,6 +70,9 @@ bool append_if_convex(std::span<const Vec2> outline, double tolerance, std::vect
 // Drops the flattest point first. Each edge remembers how far it has already strayed from the outline,
 // so that a finely drawn curve stays a curve.
 std::vector<Point> thinned(const std::vector<Point>& points, double tolerance) {
+  constexpr double long_edge = 500;           // Tolerances.
+  constexpr double straight = 0.2;            // Tolerances, between long edges.
+  constexpr double float_rounding = 0x1p-23;  // Of a coordinate.
   struct Corner {
     int before, after;
     double strayed = 0;  // The edge to `after`.
@@ -87,7 +90,12 @@ std::vector<Point> thinned(const std::vector<Point>& points, double tolerance) {
     const double area = std::abs(cross(chord, points[i] - points[corner.before]));
     const double height = area > 0 ? area / glm::length(chord) : 0;
     corner.cost = height + std::max(corner.strayed, corners[corner.before].strayed);
-    if (corner.cost <= tolerance || height == 0) cheapest.emplace(corner.cost, i);
+    // Between long edges a slighter bend is kept, since a wheel would feel the next one doubled.
+    const double shorter =
+        std::min(glm::length(points[i] - points[corner.before]), glm::length(points[i] - points[corner.after]));
+    const bool needless =
+        shorter < long_edge * tolerance || height <= straight * tolerance + float_rounding * glm::length(points[i]);
+    if ((corner.cost <= tolerance && needless) || height == 0) cheapest.emplace(corner.cost, i);
   };
   for (int i = 0; i < count; ++i) price(i);
 

@@ -12,20 +12,8 @@ struct Vertex {
   Vec2 span;  // From the corner of a to the corner of b.
 };
 
-// Which one that is cannot be predicted, so this has no branch on it.
-Vec2 furthest_corner(const Convex& piece, Vec2 direction) {
-  int best = 0;
-  float best_reach = 0;
-  for (int i = 1; i < piece.count; ++i) {
-    const float reach = glm::dot(corner_of(piece, i) - piece.points[0], direction);
-    best = std::max(best, i * static_cast<int>(reach > best_reach));
-    best_reach = std::max(best_reach, reach);
-  }
-  return corner_of(piece, best);
-}
-
 // The point of a line of the difference that is nearest to the origin. If that is an end, both ends are set to it.
-struct Nearest {
+struct Closest {
   Vertex first, second;
   Vec2 span;
   float squared;
@@ -38,7 +26,7 @@ struct Nearest {
   }
 };
 
-[[gnu::always_inline]] inline Nearest nearest_on(const Vertex& first, const Vertex& second) {
+[[gnu::always_inline]] inline Closest nearest_on(const Vertex& first, const Vertex& second) {
   const Vec2 edge = second.span - first.span;
   const float along = -glm::dot(first.span, edge);
   const float length = glm::dot(edge, edge);
@@ -60,7 +48,7 @@ bool surrounds_origin(Vec2 a, Vec2 b, Vec2 c) {
 
 Distance distance(const Convex& a, const Convex& b) {
   const Vertex start{a.points[0], b.points[0] - a.points[0]};
-  Nearest best = nearest_on(start, start);
+  Closest best = nearest_on(start, start);
   constexpr int max_rounds = 4 * Convex::max_points;
   for (int round = 0; round < max_rounds && best.squared > 0; ++round) {
     const Vec2 on_a = furthest_corner(a, best.span);
@@ -71,9 +59,9 @@ Distance distance(const Convex& a, const Convex& b) {
       best.squared = 0;
       break;
     }
-    Nearest next = nearest_on(best.first, added);
+    Closest next = nearest_on(best.first, added);
     if (best.between()) {
-      const Nearest other = nearest_on(best.second, added);
+      const Closest other = nearest_on(best.second, added);
       if (other.squared < next.squared) next = other;
     }
     if (next.squared >= best.squared) break;

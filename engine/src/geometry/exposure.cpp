@@ -2,27 +2,30 @@
 
 #include <algorithm>
 
+#include "geometry/graze.hpp"
+
 namespace ledge {
 namespace {
-
-// Radians. A normal this far outside a window still counts; a ghost so slight lifts nothing by a millimetre.
-constexpr float leeway = 0.002f;
-constexpr float same_cosine = 1 - 0.5f * leeway * leeway;
 
 struct Interval {
   float lower, upper;
 };
 
+constexpr float parallel_sine = 1e-6f;  // Below this, rounding decides which way a line crosses a face.
+
 // The part of the line from `start` along the unit `way` that is within `tolerance` of the polygon.
 Interval inside_of(const Convex& polygon, Vec2 start, Vec2 way, float tolerance) {
-  Interval inside{-vast, vast};
+  // Faces alone would let a sharp corner reach far past itself.
+  const float base = glm::dot(start, way);
+  Interval inside{polygon.radius - polygon.reach(-way) - base - tolerance,
+                  polygon.reach(way) - polygon.radius - base + tolerance};
   for (int i = 0; i < polygon.count; ++i) {
     const Vec2 normal = outward_normal(polygon, i);
     const float room = tolerance - glm::dot(normal, start - corner_of(polygon, i));
     const float rate = glm::dot(normal, way);
-    if (rate > 1e-6f) {
+    if (rate > parallel_sine) {
       inside.upper = std::min(inside.upper, room / rate);
-    } else if (rate < -1e-6f) {
+    } else if (rate < -parallel_sine) {
       inside.lower = std::max(inside.lower, room / rate);
     } else if (room < 0) {
       return {vast, -vast};
@@ -31,18 +34,24 @@ Interval inside_of(const Convex& polygon, Vec2 start, Vec2 way, float tolerance)
   return inside;
 }
 
-// How far from `start` the neighbours cover the line without a break.
-float covered_from(Vec2 start, Vec2 way, float length, std::span<const Convex> neighbours, float tolerance) {
+// How far from `start` the neighbours cover an edge without a break.
+float covered_from(Vec2 start, Vec2 way, Vec2 normal, float length, std::span<const Convex> neighbours,
+                   float tolerance) {
+  const Vec2 lifted = start + 1.5f * tolerance * normal;  // Clear of a neighbour that is merely level with the edge.
   float covered = 0;
   for (float before = -1; covered > before && covered < length;) {
     before = covered;
     for (const Convex& neighbour : neighbours) {
       if (neighbour.count < 3) {  // A line that leaves from here covers no length, but hides the corner.
         const Convex line{neighbour.points, neighbour.count, tolerance};
-        if (line.contains(start)) covered = std::max(covered, 4 * tolerance);
+        if (line.contains(lifted)) covered = std::max(covered, 4 * tolerance);
         continue;
       }
-      const Interval inside = inside_of(neighbour, start, way, tolerance);
+      // One that lies on the edge covers it up to its very tip, however thin it is there.
+      const float level = glm::dot(start, normal);
+      const float below = neighbour.reach(-normal) - neighbour.radius + level;
+      const bool lies_on = below <= tolerance && neighbour.reach(normal) - neighbour.radius - level > below;
+      const Interval inside = inside_of(neighbour, lies_on ? start : lifted, way, tolerance);
       if (inside.lower <= covered) covered = std::max(covered, inside.upper);
     }
   }
@@ -53,13 +62,12 @@ float covered_from(Vec2 start, Vec2 way, float length, std::span<const Convex> n
 Interval exposed_stretch(const Convex& piece, int corner, std::span<const Convex> neighbours, float tolerance) {
   const Vec2 normal = outward_normal(piece, corner);
   const Vec2 tangent = tangent_of(normal);
-  const Vec2 lift = 1.5f * tolerance * normal;  // Clear of a neighbour that is merely level with the edge.
   const Vec2 low_end = corner_of(piece, next_corner(piece, corner));
   const Vec2 high_end = corner_of(piece, corner);
   const float length = glm::dot(high_end - low_end, tangent);
-  const float from_low = covered_from(low_end + lift, tangent, length, neighbours, tolerance);
+  const float from_low = covered_from(low_end, tangent, normal, length, neighbours, tolerance);
   if (from_low >= length) return {vast, -vast};
-  const float from_high = covered_from(high_end + lift, -tangent, length, neighbours, tolerance);
+  const float from_high = covered_from(high_end, -tangent, normal, length, neighbours, tolerance);
   return {from_low > 0 ? glm::dot(low_end, tangent) + from_low - 2 * tolerance : -vast,
           from_high > 0 ? glm::dot(high_end, tangent) - from_high + 2 * tolerance : vast};
 }
@@ -74,7 +82,7 @@ Interval exposed_angles(Vec2 corner, Interval angles, std::span<const Convex> ne
       const float middle = 0.5f * (angles.lower + angles.upper);
       const float away = middle + wrap_angle(angle_of(corner - point) - middle);
       angles = {std::max(angles.lower, away - pi / 2), std::min(angles.upper, away + pi / 2)};
-      if (angles.lower > angles.upper + leeway) return angles;
+      if (angles.lower > angles.upper + normal_leeway) return angles;
     }
   }
   return {std::min(angles.lower, angles.upper), angles.upper};
@@ -86,11 +94,11 @@ class Arcs {
   void add(Interval angles, Interval stretch) {
     if (angles.lower > angles.upper || stretch.lower > stretch.upper) return;
     arcs_[count_++] = {angles, stretch, stretch};
-    if (count_ > 1 && gap_after(count_ - 2) <= leeway) join(count_ - 2);
+    if (count_ > 1 && gap_after(count_ - 2) <= normal_leeway) join(count_ - 2);
   }
 
   std::optional<Exposure> exposure() {
-    if (count_ > 0 && gap_after(count_ - 1) <= leeway) {
+    if (count_ > 0 && gap_after(count_ - 1) <= normal_leeway) {
       if (count_ == 1) return {};
       join(count_ - 1);
     }
@@ -101,7 +109,7 @@ class Arcs {
       join(narrowest);
     }
     for (const Arc& arc : std::span(arcs_.data(), count_)) {
-      const float half = std::min(0.5f * (arc.angles.upper - arc.angles.lower) + leeway, pi);
+      const float half = std::min(0.5f * (arc.angles.upper - arc.angles.lower) + normal_leeway, pi);
       result.windows[result.count++] = {direction(0.5f * (arc.angles.lower + arc.angles.upper)),
                                         Rotation::of(half).cos,
                                         {{{direction(arc.angles.lower), arc.first.lower, arc.first.upper},
@@ -133,8 +141,8 @@ class Arcs {
     };
     Arc& arc = arcs_[index];
     const Arc next = after(index);
-    if (next.angles.lower <= arc.angles.lower + leeway) arc.first = common(arc.first, next.first);
-    arc.last = next.angles.upper <= arc.angles.upper + leeway ? common(arc.last, next.last) : next.last;
+    if (next.angles.lower <= arc.angles.lower + normal_leeway) arc.first = common(arc.first, next.first);
+    arc.last = next.angles.upper <= arc.angles.upper + normal_leeway ? common(arc.last, next.last) : next.last;
     arc.angles.upper = std::max(arc.angles.upper, next.angles.upper);
     const u32 gone = (index + 1) % count_;
     --count_;
@@ -175,15 +183,6 @@ std::optional<Exposure> exposure_of(const Convex& piece, std::span<const Convex>
     angle += bend;
   }
   return arcs.exposure();
-}
-
-u32 edges_level_with(const Convex& piece, const Convex& neighbour, float tolerance) {
-  u32 edges = 0;
-  for (int i = 0; i < piece.count; ++i) {
-    const Vec2 normal = outward_normal(piece, i);
-    if (std::abs(neighbour.reach(normal) - piece.reach(normal)) <= tolerance) edges |= 1u << i;
-  }
-  return edges;
 }
 
 }  // namespace ledge

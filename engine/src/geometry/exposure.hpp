@@ -1,5 +1,6 @@
-// Which parts of a piece are real surface, and which are joins with its neighbours.
-// A contact whose normal belongs to a join is a ghost: the surface is flat there, whatever the piece's own shape.
+// Which parts of a piece are real surface, and which are internal edges, hidden by its neighbours.
+// A contact whose normal belongs to an internal edge is a ghost: the surface is flat there, whatever the piece's own
+// shape.
 #pragma once
 
 #include <array>
@@ -27,9 +28,8 @@ struct Exposure {
 
   u32 count = 0;
   std::array<Window, 4> windows{};
-  // Bit i: edge i is level with a hooked neighbour, such as a one-way bridge. That hides nothing, since a body may be
-  // inside it, but one that slides in over it must not catch on this piece's corner.
-  u32 brinks = 0;
+  // A neighbour has hooks or another filter, so there may be a visitor from which it hides nothing.
+  u32 conditional = 0;
 
   // One that admits every normal.
   static Exposure whole() { return {.count = 1, .windows = {{{{1, 0}, -2, {}}}}}; }
@@ -42,8 +42,5 @@ struct Exposure {
 
 // Nothing, if the neighbours hide no part of the piece. Gaps and steps within `tolerance` count as flush.
 std::optional<Exposure> exposure_of(const Convex& piece, std::span<const Convex> neighbours, float tolerance);
-
-// The edges of a piece, as bits, that `neighbour` comes up to and does not pass.
-u32 edges_level_with(const Convex& piece, const Convex& neighbour, float tolerance);
 
 }  // namespace ledge

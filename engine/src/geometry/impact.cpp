@@ -31,10 +31,10 @@ Convex Sweep::at(float fraction, Vec2 origin) const {
   return piece.transformed({position, Rotation::of(fraction * turn)});
 }
 
-Aabb Sweep::bounds() const {
-  // An arc strays from its chord by at most an eighth of its length times its angle.
-  return at(0).bounds().merged(at(1).bounds()).grown(0.125f * std::abs(turn) * swing_of(*this));
-}
+Aabb Sweep::bounds() const { return at(0).bounds().merged(at(1).bounds()).grown(bulge()); }
+
+// An arc strays from its chord by at most an eighth of its length times its angle.
+float Sweep::bulge() const { return 0.125f * std::abs(turn) * swing_of(*this); }
 
 // Conservative advancement (Mirtich): the gap cannot close faster than `closing`, so that much time is safe to skip.
 std::optional<Impact> first_impact(const Sweep& a, const Sweep& b, float gap, float max_fraction) {

@@ -17,6 +17,8 @@ struct Sweep {
   // Where it is then, relative to `origin`.
   Convex at(float fraction, Vec2 origin = {0, 0}) const;
   Aabb bounds() const;
+  // The most that a corner strays from the straight line between its two ends.
+  float bulge() const;
 };
 
 struct Impact {

@@ -28,6 +28,8 @@ struct alignas(64) ContactRecord {
     float first = 0, second = 0, friction = 0;  // Of the last substep.
     float total = not_touching;                 // Along the normal, over the last step.
   } impulses;
+
+  float separation() const { return glm::min(first.separation, second.separation); }
 };
 
 // What few contacts need, kept apart from the rest.
@@ -87,6 +89,8 @@ struct alignas(32) Pair {
   u32 color() const { return (tail.state & color_bits) >> color_shift; }
   void set_color(u32 color) { tail.state = (tail.state & ~color_bits) | color << color_shift; }
   u32 body(u32 side) const { return side == 0 ? body_a : body_b; }
+  // Against the level, the dynamic side.
+  u32 loose_side() const { return has(fixed_a) ? 1 : 0; }
   u32 piece(u32 side) const { return side == 0 ? piece_a : piece_b; }
 };
 

@@ -1,6 +1,7 @@
 #include "narrowphase/manifolds.hpp"
 
 #include "base/bits.hpp"
+#include "base/tuning.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "narrowphase/manifolds.cpp"
@@ -48,6 +49,16 @@ HWY_INLINE Approach approach_of(const ManifoldJob& job, const Pair* pairs, const
           job.time_step * (straight + (a.z - b.z) * meeting.second.along)};
 }
 
+HWY_INLINE Mask is_marginal(const ManifoldJob& job, const Pair* pairs, const Meeting& meeting, Lanes state) {
+  const Mask level = has_flag(state, Pair::fixed_a | Pair::fixed_b);
+  const Mask narrow = (meeting.second.separation < vast) & (meeting.first.along - meeting.second.along < job.slop);
+  const Lanes depth = -min(meeting.first.separation, meeting.second.separation);
+  if (!any(level & (depth > job.slop))) return level & narrow;
+  const Quad size = gather_at([&](u32 lane) { return &job.motion[pairs[lane].body(pairs[lane].loose_side())].size; });
+  const Lanes core = size.w;
+  return level & (narrow | (depth > max(Tuning::deep_share * core, job.slop)));
+}
+
 // The pieces of one batch of pairs, relative to body a's centre of mass.
 template <int N, int M>
 struct Pieced {
@@ -72,14 +83,14 @@ struct Pieced {
 
 // What became of a batch, a bit for each lane.
 struct Outcome {
-  u32 some_points, two_points, apart, closing, suspect;
+  u32 some_points, two_points, apart, closing, suspect, marginal;
   u32 recounted;  // Went between one point and two, and needs nothing else.
   u32 noted;
 
   u32 count_of(u32 lane) const { return (some_points >> lane & 1) + (two_points >> lane & 1); }
   u32 note_of(u32 lane) const {
     return count_of(lane) | (apart >> lane & 1) * Note::apart | (closing >> lane & 1) * Note::closing |
-           (suspect >> lane & 1) * Note::suspect;
+           (suspect >> lane & 1) * Note::suspect | (marginal >> lane & 1) * Note::marginal;
   }
 };
 
@@ -91,7 +102,7 @@ HWY_NOINLINE void keep_points(const ManifoldJob& job, const Pair* pairs, const M
   const Lanes shift = cross(offset, meeting.normal);  // From an arm of a to the same arm of b.
   Mask keep_first = meeting.first.separation < job.speculative;
   Mask keep_second = meeting.second.separation < job.speculative;
-  u32 closing = 0;
+  u32 closing = 0, marginal = 0;
   if (const Mask swept = has_flag(state, Pair::swept); any(swept)) {
     const Approach approach = approach_of(job, pairs, meeting, shift);
     const Lanes first_left = meeting.first.separation - approach.first;
@@ -101,11 +112,12 @@ HWY_NOINLINE void keep_points(const ManifoldJob& job, const Pair* pairs, const M
     keep_second = keep_second | (fast & (second_left < job.slop));
     closing = bits_of(fast & (min(first_left, second_left) < job.slop) &
                       (min(meeting.first.separation, meeting.second.separation) > job.slop));
+    marginal = bits_of(is_marginal(job, pairs, meeting, state) & (keep_first | keep_second));
   }
   const Mask some = (keep_first | keep_second) & near;
   const Mask two = keep_first & keep_second & near;
 
-  // A normal that has been checked against the joins stays good while it stays exactly the same.
+  // A normal that has been checked against the internal edges stays good while it stays exactly the same.
   const auto rows = rows_of(job.records, [pairs](u32 lane) { return pairs[lane].tail.contact; });
   Mask suspect = has_flag(state, Pair::seamed);
   if (any(suspect & some)) {
@@ -122,10 +134,16 @@ HWY_NOINLINE void keep_points(const ManifoldJob& job, const Pair* pairs, const M
           {meeting.second.along, meeting.second.along - shift, select(two, meeting.second.separation, vast), tail.w});
 
   const Mask solved = !has_flag(state, Pair::idle);
-  const u32 noted = closing | bits_of((!near) | has_flag(state, Pair::dozing) | (some ^ has_flag(state, Pair::points)) |
-                                      (some & ((!solved) | suspect | has_flag(state, Pair::special))));
-  outcome = {bits_of(some), bits_of(two),     bits_of(!near),
-             closing,       bits_of(suspect), bits_of(two ^ has_flag(state, Pair::two_points)) & ~noted,
+  const u32 noted = closing | marginal |
+                    bits_of((!near) | has_flag(state, Pair::dozing) | (some ^ has_flag(state, Pair::points)) |
+                            (some & ((!solved) | suspect | has_flag(state, Pair::special))));
+  outcome = {bits_of(some),
+             bits_of(two),
+             bits_of(!near),
+             closing,
+             bits_of(suspect),
+             marginal,
+             bits_of(two ^ has_flag(state, Pair::two_points)) & ~noted,
              noted};
 }
 

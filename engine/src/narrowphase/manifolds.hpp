@@ -14,8 +14,10 @@ struct Note {
     points = Pair::points,  // How many it has now.
     apart = 4,              // Its boxes no longer overlap.
     closing = 8,            // Its pieces are apart, and heading for an impact in this step.
-    suspect = 16,           // Its normal may be that of a join.
-    recounted = 32,         // Not about one pair: some contacts went between one point and two.
+    suspect = 16,           // Its normal may be that of an internal edge.
+    marginal = 32,          // It is deep in the level, or meets it over less than the slop.
+    fresh = 64,             // It had no points in the last step.
+    recounted = 128,        // Not about one pair: some contacts went between one point and two.
   };
   u32 contact, bits;
 };

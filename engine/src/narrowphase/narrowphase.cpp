@@ -6,6 +6,7 @@
 #include "model/touches.hpp"
 #include "model/warming.hpp"
 #include "narrowphase/contact_edit.hpp"
+#include "narrowphase/depths.hpp"
 #include "narrowphase/refine.hpp"
 
 namespace ledge {
@@ -67,6 +68,7 @@ void Narrowphase::collide(Model& model, Crew& crew) {
   done_ = {};
   joining_.clear();
   sunk_.clear();
+  unsure_.clear();  // A hook may have thrown.
   watched_.clear();
   collide_the_rest(model, crew);
 }
@@ -116,6 +118,7 @@ void Narrowphase::settle(Model& model, Hooks& hooks, Crew& crew) {
       if (i % warm_count == 0 && cold) warm_contacts(model, notes_.span().subspan(i), Warmth::motion);
       update(model, hooks, notes_[i]);
     }
+    refine(model, hooks);
     if (!model.pieces.requeried.empty()) find_pairs(model, crew);  // Of bodies that woke for the first time.
   } while (collide_the_rest(model, crew));
   color(model.contacts);
@@ -137,19 +140,59 @@ void Narrowphase::update(Model& model, Hooks& hooks, Note note) {
   Contacts& contacts = model.contacts;
   Pair& pair = contacts.pair(note.contact);
   if ((note.bits & Note::points) == 0) return lose_points(model, pair);
+  if (!pair.has(Pair::points)) note.bits |= Note::fresh;
   set_point_count(contacts, pair, note.bits & Note::points);
-  if ((note.bits & (Note::closing | Note::suspect)) != 0 &&
-      !refine_manifold(model, hooks, pair, (note.bits & Note::closing) != 0, sunk_))
-    return lose_points(model, pair);
+  const Verdict verdict = glance_at_manifold(model, pair, note.bits);
+  if (verdict == Verdict::unsure) {
+    unsure_.push(note);
+  } else if (verdict == Verdict::ghost) {
+    lose_points(model, pair);
+  } else {
+    admit(model, hooks, note.contact);
+  }
+}
 
+// Deepest first: the hooks' word on what a body is already in decides what that hides from it.
+void Narrowphase::refine(Model& model, Hooks& hooks) {
+  Contacts& contacts = model.contacts;
+  order_.clear();
+  for (const Note note : unsure_) {
+    const auto bits = std::bit_cast<u32>(contacts.records[note.contact].separation());
+    order_.push(keyed(bits >> 31 != 0 ? ~bits : bits | u32{1} << 31, order_.size()));  // In the order of the floats.
+  }
+  sort_keyed(order_, spare_order_);
+  for (const u64 item : order_) {
+    const Note note = unsure_[static_cast<u32>(item)];
+    Pair& pair = contacts.pair(note.contact);
+    const Verdict verdict = refine_manifold(model, hooks, pair, note.bits);
+    if (verdict == Verdict::ghost || verdict == Verdict::refused) {
+      lose_points(model, pair);
+      if (verdict == Verdict::ghost) continue;
+      contacts.links[note.contact].set(ContactLink::disabled, true);
+      refused_.push(note.contact);
+    } else if (admit(model, hooks, note.contact)) {
+      const Pair& admitted = contacts.pair(note.contact);
+      if (verdict == Verdict::buried) steady_buried_body(model, admitted);
+      if (verdict == Verdict::sunk && !admitted.has(Pair::image)) sunk_.push(admitted.body(admitted.loose_side()));
+    }
+  }
+  for (const u32 contact : refused_) contacts.links[contact].set(ContactLink::disabled, false);
+  refused_.clear();
+  unsure_.clear();
+}
+
+// Shows a real contact to the hooks, and has it solved unless they disable it.
+bool Narrowphase::admit(Model& model, Hooks& hooks, u32 contact) {
+  Pair& pair = model.contacts.pair(contact);
   const bool enabled = !pair.has(Pair::special) || customise(model, hooks, pair);
-  contacts.links[note.contact].set(ContactLink::disabled, !enabled);
+  model.contacts.links[contact].set(ContactLink::disabled, !enabled);
   if (enabled && pair.has(Pair::idle)) {
-    joining_.push(note.contact);
+    joining_.push(contact);
     const Pair copy = pair;  // Waking may move it.
     if (!copy.has(Pair::fixed_a) && !model.bodies.info[copy.body_a].is_awake()) wake(model, copy.body_a);
     if (!copy.has(Pair::fixed_b) && !model.bodies.info[copy.body_b].is_awake()) wake(model, copy.body_b);
   }
+  return enabled;
 }
 
 // Applies rare materials, and asks the hooks. False if one of them disables the contact.

@@ -14,6 +14,8 @@ class Narrowphase {
         notes_(memory),
         joining_(memory),
         sunk_(memory),
+        unsure_(memory),
+        refused_(memory),
         watched_(memory),
         order_(memory),
         spare_order_(memory) {}
@@ -27,7 +29,7 @@ class Narrowphase {
 
   // The contacts that joined the solver in this step.
   std::span<const u32> joining() const { return joining_.span(); }
-  // The bodies that are so deep in level geometry that this step might take them through it.
+  // The bodies that are so deep in the level that their contacts may not keep them from going through it.
   std::span<const u32> sunk() const { return sunk_.span(); }
 
  private:
@@ -39,12 +41,16 @@ class Narrowphase {
   bool collide_the_rest(Model& model, Crew& crew);
   void sort_notes(const Contacts& contacts);
   void update(Model& model, Hooks& hooks, Note note);
+  void refine(Model& model, Hooks& hooks);
+  bool admit(Model& model, Hooks& hooks, u32 contact);
   bool customise(Model& model, Hooks& hooks, Pair& pair);
   void color(Contacts& contacts);
 
   Findings<Note> findings_;
   Array<Note> notes_;
   Array<u32> joining_, sunk_;
+  Array<Note> unsure_;  // Waiting for `refine`.
+  Array<u32> refused_;  // Contacts without points that a hook has let pass in this step.
   Array<Watched> watched_;
   Array<u64> order_, spare_order_;
   std::array<u32, solid_buckets> done_{};  // How many pairs of each bucket have their manifolds.

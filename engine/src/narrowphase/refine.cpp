@@ -1,21 +1,44 @@
 #include "narrowphase/refine.hpp"
 
-#include "geometry/impact.hpp"
+#include "geometry/graze.hpp"
+#include "model/pairing.hpp"
 #include "model/seams.hpp"
 #include "narrowphase/collide.hpp"
-#include "narrowphase/thin_walls.hpp"
+#include "narrowphase/depths.hpp"
 
 namespace ledge {
 namespace {
 
 using Exposures = std::array<const Exposure*, 2>;
-constexpr float ramp_cosine = 0.7f;
-constexpr u32 none = 2;  // Neither side.
+constexpr u32 neither = 2;  // Side.
 
-// What happens at a brink depends on the velocity, so a normal there is never known to be clean.
-bool has_brinks(const Exposure* exposure) { return exposure != nullptr && exposure->brinks != 0; }
+bool is_level(const Pair& pair) { return pair.has(Pair::fixed_a | Pair::fixed_b); }
+bool any_kinematic(const Model& model) { return !model.broadphase.tree(Layer::kinematic).empty(); }
 
-Exposures exposures_of(Model& model, Pair& pair) {
+// Two faces lie against each other, over more than the slop.
+bool is_broad(const Model& model, const Pair& pair) {
+  const ContactRecord& record = model.contacts.records[pair.tail.contact];
+  return pair.point_count() == 2 && record.first.along_a - record.second.along_a >= model.tuning().slop;
+}
+
+bool is_hooked(const Model& model, const Pair& pair) {
+  return pair.has(Pair::special) && (model.shape_of(pair.piece_a).hooks | model.shape_of(pair.piece_b).hooks) != 0;
+}
+
+// Whether the visitor is near a second body of the level, where either of the two is kinematic.
+bool is_between_bodies(const Model& model, const Pair& pair) {
+  if (!is_level(pair) || !any_kinematic(model)) return false;
+  constexpr u32 moving = Pair::moving_a | Pair::moving_b;
+  for (const u32 edge : model.contacts_of(pair.piece(pair.loose_side()))) {
+    const Pair& other = model.contacts.pair(edge / 2);
+    if (is_level(other) && (other.has(moving) || pair.has(moving)) &&
+        other.body(1 - edge % 2) != pair.body(1 - pair.loose_side()))
+      return true;
+  }
+  return false;
+}
+
+Exposures stored_exposures(Model& model, Pair& pair) {
   if (!pair.has(Pair::seamed)) return {};
   const auto stored = [&](u32 side) {
     const PieceInfo& piece = model.pieces.info[pair.piece(side)];
@@ -35,7 +58,7 @@ bool is_plainly_clean(const Model& model, const Pair& pair, const Exposures& exp
   for (u32 side = 0; side < 2; ++side) {
     if (exposures[side] == nullptr) continue;
     const Vec2 outward = model.bodies.motion[pair.body(side)].place.rotation.inverse() * (side == 0 ? normal : -normal);
-    if (has_brinks(exposures[side]) || !exposures[side]->admits(outward, {})) return false;
+    if (!exposures[side]->admits(outward, {})) return false;
   }
   return true;
 }
@@ -45,7 +68,7 @@ bool is_plainly_ghost(const Model& model, const Pair& pair, const Exposures& exp
   const ContactRecord& record = model.contacts.records[pair.tail.contact];
   const float slop = model.tuning().slop;
   if (exposures[0] == nullptr || !pair.has(Pair::fixed_a) || pair.has(Pair::moving_a)) return false;
-  if (std::min(record.first.separation, record.second.separation) <= -slop) return false;
+  if (record.separation() <= -slop || exposures[0]->conditional != 0 || is_hooked(model, pair)) return false;
   const Rotation undo = model.bodies.motion[pair.body_a].place.rotation.inverse();
   const Vec2 normal = undo * record.plane.normal;
   const Vec2 move = undo * (model.settings.time_step * model.bodies.motion[pair.body_b].speed.velocity);
@@ -53,51 +76,74 @@ bool is_plainly_ghost(const Model& model, const Pair& pair, const Exposures& exp
   return std::ranges::none_of(exposures[0]->used(), [&](const Exposure::Window& window) {
     return glm::dot(normal, window.middle) >= window.min_cosine ||
            std::ranges::any_of(window.sides, [&](const Exposure::Side& side) {
-             return glm::dot(move, side.normal) < -slop || (cornered && glm::dot(normal, side.normal) > ramp_cosine);
+             return glm::dot(move, side.normal) < -slop || (cornered && glm::dot(normal, side.normal) > like_cosine);
            });
   });
+}
+
+// A piece's path in this step if nothing stops it, relative to `origin`.
+Sweep predicted(const Model& model, u32 piece, Vec2 origin) {
+  const u32 body = model.pieces.info[piece].body;
+  const Motion& motion = model.bodies.motion[body];
+  const float dt = model.settings.time_step;
+  const Vec2 fall =
+      motion.inertia.inverse_mass > 0 ? model.bodies.gravity_on(body, model.settings.gravity) : Vec2{0, 0};
+  return {model.pieces.in_world(piece, motion.place.position), motion.place.position - origin,
+          dt * (motion.speed.velocity + 0.5f * dt * fall), std::clamp(dt * motion.speed.spin, -pi, pi)};
+}
+
+// Whether two dynamic pieces that have just come near are going to pass each other, although they close along the
+// normal faster than their gap allows.
+bool is_near_miss(const Model& model, const Pair& pair) {
+  const ContactRecord& record = model.contacts.records[pair.tail.contact];
+  const float gap = record.separation();
+  if (gap <= 0 || is_broad(model, pair)) return false;
+  const Motion& a = model.bodies.motion[pair.body_a];
+  const Motion& b = model.bodies.motion[pair.body_b];
+  const float approach = model.settings.time_step * glm::dot(a.speed.velocity - b.speed.velocity, record.plane.normal);
+  // Faces that barely overlap, as when one crate slides on to the next, would catch however slowly they came.
+  const bool narrow = pair.point_count() == 2;
+  if (approach <= (narrow ? 0 : gap)) return false;
+  const Sweep path_a = predicted(model, pair.piece_a, a.place.position);
+  const Sweep path_b = predicted(model, pair.piece_b, a.place.position);
+  return Graze(path_a, path_b, record.plane.normal).passes_straight(narrow ? model.tuning().slop : 0);
 }
 
 // Works relative to body a's centre of mass at the start of the step, for precision.
 class Refiner {
  public:
-  Refiner(Model& model, Pair& pair, const Exposures& exposures)
+  Refiner(Model& model, const Hooks& hooks, Pair& pair)
       : model_(model),
+        hooks_(hooks),
         pair_(pair),
         slop_(model.tuning().slop),
         origin_(motion(0).place.position),
         manifold_(model.contacts.manifold(pair, {0, 0})),
-        exposures_(exposures),
-        sweeps_{predicted(0), predicted(1)} {}
+        exposures_(stored_exposures(model, pair)),
+        sweeps_{predicted(model, pair.piece_a, origin_), predicted(model, pair.piece_b, origin_)} {}
 
-  bool run(const Hooks& hooks, bool closing, Array<u32>& sunk) {
-    if (skims_a_brink(0) || skims_a_brink(1)) return false;
-    u32 ghost = side_on_a_join();
-    if (ghost == none && !closing) {
-      pair_.set(Pair::clean, !has_brinks(exposures_[0]) && !has_brinks(exposures_[1]));
-      return true;
-    }
-    if (ghost != none && manifold_.separation() > -slop_) {
-      // Sliding over the join is the usual case. It matters only if the pieces come well below the real surface.
-      const std::optional<Seams::Way> way = way_out(ghost);
-      if (!way) return false;
-      // A corner that is pressed into the foot of a steep ramp has nearly the ramp's normal, and nothing else holds it.
-      const bool pressed = way->gap < slop_ && sweeps_[1 - ghost].piece.count > 2 &&
-                           glm::dot(way->outward, outward(ghost)) > ramp_cosine;
-      if (!pressed && way->gap + glm::dot(sweeps_[1 - ghost].move - sweeps_[ghost].move, way->outward) > -2 * slop_)
-        return false;
-    }
+  Verdict run(bool closing, bool fresh) {
+    const bool clean = is_plainly_clean(model_, pair_, exposures_);
+    const bool between = is_between_bodies(model_, pair_);
+    if (!clean || closing || between) find_exposures(between);
+    // A lift may come level with its neighbour at any time, which no stored exposure can know.
+    if (between) pair_.set(Pair::seamed, true);
+    pair_.set(Pair::clean, clean && !between && !closing);
+
+    const bool deep = is_deep(manifold_.separation());
+    if (deep) turn_to_side_of_center();
+    u32 ghost = hidden_side();
+    if (deep && holds_center()) return dig_out(ghost != neither);
+    if (ghost != neither && manifold_.separation() > -slop_ && stays_on_surface(ghost)) return Verdict::ghost;
     if (closing) {
-      if (!advance_to_impact(hooks)) return false;
-      ghost = side_on_a_join();
+      if (!advance_to_impact()) return Verdict::ghost;
+      ghost = hidden_side();
     }
-    if (ghost != none && !take_real_normal(ghost, sunk)) return false;
-
-    const Vec2 center_a = center(0);
-    const Vec2 center_b = center(1);
-    if (closing) rewind(center_a, center_b);
-    model_.contacts.set_manifold(pair_, manifold_, center_a, center_b);
-    return true;
+    const bool may_graze = closing || fresh || (pair_.point_count() == 2 && !is_broad(model_, pair_));
+    if (ghost == neither ? may_graze && !deep && grazes() : !take_real_normal(ghost, deep)) return Verdict::ghost;
+    if (closing && !hooks_accept_impact()) return Verdict::refused;
+    if (closing) rewind();
+    return keep();
   }
 
  private:
@@ -105,112 +151,220 @@ class Refiner {
   Vec2 center(u32 side) const { return sweeps_[side].pivot + fraction_ * sweeps_[side].move; }
   Vec2 outward(u32 side) const { return side == 0 ? manifold_.normal : -manifold_.normal; }
 
-  Sweep predicted(u32 side) const {
-    const Motion& body = motion(side);
-    const float dt = model_.settings.time_step;
-    const Vec2 fall = body.inertia.inverse_mass > 0
-                          ? model_.bodies.gravity_on(pair_.body(side), model_.settings.gravity)
-                          : Vec2{0, 0};
-    return {model_.pieces.in_world(pair_.piece(side), body.place.position), body.place.position - origin_,
-            dt * (body.speed.velocity + 0.5f * dt * fall), std::clamp(dt * body.speed.spin, -pi, pi)};
+  void replace(u32 side, Vec2 outward, ManifoldPoint point) {
+    manifold_ = {side == 0 ? outward : -outward, {point}, 1};
+    changed_ = true;
   }
 
-  Seams seams(u32 side) const {
+  Verdict keep() {
+    if (changed_) model_.contacts.set_manifold(pair_, manifold_, center(0), center(1));
+    return sunk_ ? Verdict::sunk : Verdict::real;
+  }
+
+  // Internal edges
+
+  bool is_solid_to(u32 visitor, u32 piece) const {
+    const ShapeInfo& a = model_.shape_of(visitor);
+    const ShapeInfo& b = model_.shape_of(piece);
+    if (!may_collide(model_, a, b)) return false;
+    const u32 contact = (a.hooks | b.hooks) != 0 ? find_contact(model_, visitor, piece) : 0;
+    return contact == 0 || !model_.contacts.links[contact].has(ContactLink::disabled);
+  }
+
+  // Replaces the stored exposures where this visitor may see others.
+  void find_exposures(bool between) {
+    for (u32 side = 0; side < 2; ++side) {
+      const Exposure* stored = exposures_[side];
+      const bool differs = stored != nullptr && (stored->conditional != 0 || is_hooked(model_, pair_));
+      if (!differs && !(between && side != pair_.loose_side())) continue;
+      const u32 visitor = pair_.piece(1 - side);
+      own_[side] = exposure_to(model_, pair_.piece(side), stored, model_.pieces.placed[visitor].box,
+                               [&](u32 neighbour) { return is_solid_to(visitor, neighbour); });
+      exposures_[side] = own_[side] ? &*own_[side] : nullptr;
+    }
+  }
+
+  Surface surface(u32 side) const {
     const Motion& body = motion(side);
     Transform place{body.place.position - origin_, body.place.rotation};
     if (fraction_ > 0) place = {center(side), Rotation::of(fraction_ * sweeps_[side].turn) * place.rotation};
     return {*exposures_[side], {place * -body.size.center, place.rotation}};
   }
 
-  u32 side_on_a_join() const {
+  u32 hidden_side() const {
     for (u32 side = 0; side < 2; ++side) {
-      if (exposures_[side] != nullptr && !seams(side).admits(outward(side), manifold_)) return side;
+      if (exposures_[side] != nullptr && !surface(side).admits(outward(side), manifold_)) return side;
     }
-    return none;
+    return neither;
   }
 
-  // Whether the other piece is coming at this one's corner, level with an edge that a hooked neighbour continues.
-  bool skims_a_brink(u32 side) const {
-    if (!has_brinks(exposures_[side])) return false;
-    const Vec2 move = model_.settings.time_step * (motion(1 - side).speed.velocity - motion(side).speed.velocity);
-    const Convex piece = model_.pieces.in_world(pair_.piece(side), origin_);
-    const Convex other = model_.pieces.in_world(pair_.piece(1 - side), origin_);
-    for (int edge = 0; edge < piece.count; ++edge) {
-      if ((exposures_[side]->brinks >> edge & 1) == 0) continue;
-      const Vec2 up = outward_normal(piece, edge);
-      const float lean = cross(up, outward(side));
-      const float gap = -other.reach(-up) - piece.reach(up);
-      const bool incoming = std::abs(lean) > 0.002f && lean * cross(up, move) < 0;
-      if (incoming && gap > -slop_ && gap + glm::dot(move, up) > -2 * slop_) return true;
-    }
-    return false;
+  std::optional<Surface::Way> way_out(u32 side) const {
+    return surface(side).best_way_out(sweeps_[side].at(fraction_), sweeps_[1 - side].at(fraction_), manifold_);
   }
 
-  std::optional<Seams::Way> way_out(u32 side) const {
-    return seams(side).best_way_out(sweeps_[side].at(fraction_), sweeps_[1 - side].at(fraction_), manifold_);
+  // Sliding over an internal edge is the usual case. It matters only if the visitor comes well below the real surface.
+  bool stays_on_surface(u32 side) const {
+    const std::optional<Surface::Way> way = way_out(side);
+    if (!way) return true;
+    // A corner that is pressed into the foot of a steep ramp has nearly the ramp's normal, and nothing else holds it.
+    const bool pressed =
+        way->gap < slop_ && sweeps_[1 - side].piece.count > 2 && glm::dot(way->outward, outward(side)) > like_cosine;
+    return !pressed && way->gap + glm::dot(sweeps_[1 - side].move - sweeps_[side].move, way->outward) > -2 * slop_;
   }
 
-  // Keeps the deepest point, and pushes it out through the real surface.
-  bool take_real_normal(u32 side, Array<u32>& sunk) {
-    const std::optional<Seams::Way> way = way_out(side);
+  // Leaves one point, which pushes the visitor out through the real surface.
+  bool take_real_normal(u32 side, bool deep) {
+    const std::optional<Surface::Way> way = way_out(side);
     if (!way) return false;
-    const bool against_level = pair_.has(Pair::fixed_a << side) && !pair_.has(Pair::image);
-    if (against_level && way->gap < -0.5f * motion(1 - side).size.core) sunk.push(pair_.body(1 - side));
+    const Convex piece = sweeps_[side].at(fraction_);
+    const Convex visitor = sweeps_[1 - side].at(fraction_);
+    if (deep && side != pair_.loose_side() &&
+        glm::dot(core_of(visitor).center, way->outward) < piece.reach(way->outward))
+      return false;  // The piece that holds its centre knows the way.
+
     const ManifoldPoint deepest = *std::ranges::min_element(manifold_.used(), {}, &ManifoldPoint::separation);
-    manifold_ = {
-        side == 0 ? way->outward : -way->outward, {{{deepest.position, std::max(way->gap, deepest.separation)}}}, 1};
+    // On a rounded visitor the point turns with the normal, or else its spin would count as an approach.
+    const Vec2 point = deepest.position + visitor.radius * (outward(side) - way->outward);
+    // The plane of the real surface may pass through a part of the visitor that is nowhere near this piece, so its gap
+    // cannot be trusted. If that is deep, a sweep makes sure.
+    replace(side, way->outward, {point, std::max(way->gap, deepest.separation)});
+    sunk_ = side != pair_.loose_side() && is_deep(way->gap);
     return true;
   }
 
+  // Grazes
+
+  // Whether the visitor only skims a corner: on its free path, or on the one that its other contacts hold it to.
+  bool grazes() const {
+    const Graze graze(sweeps_[0], sweeps_[1], manifold_.normal);
+    if (!is_level(pair_)) return graze.passes_straight(0);
+    const u32 loose = pair_.loose_side();
+    const float tolerance = graze_tolerance(sweeps_[loose].piece, slop_);
+    for (const u32 edge : model_.contacts_of(pair_.piece(loose))) {
+      const Pair& other = model_.contacts.pair(edge / 2);
+      if (&other == &pair_ || other.has(Pair::idle) || other.has(Pair::image)) continue;
+      const ContactRecord& record = model_.contacts.records[edge / 2];
+      const float gap = record.separation();
+      const Vec2 axis = edge % 2 == loose ? record.plane.normal : -record.plane.normal;
+      if (gap < slop_ && record.impulses.total > 0 && graze.passes_held(axis, tolerance - std::min(gap, 0.f)))
+        return true;
+    }
+    return graze.passes(tolerance);
+  }
+
+  // Depths
+
+  bool is_deep(float gap) const {
+    return is_level(pair_) && gap < -Tuning::deep_share * motion(pair_.loose_side()).size.core;
+  }
+  Vec2 visitor_center() const { return core_of(sweeps_[pair_.loose_side()].at(0)).center; }
+
+  void turn_to_side_of_center() {
+    const u32 side = 1 - pair_.loose_side();
+    const Convex wall = sweeps_[side].at(0);
+    const std::optional<Vec2> back = face_on_side_of(wall, visitor_center(), outward(side));
+    if (!back) return;
+    const Convex piece = sweeps_[1 - side].at(0);
+    replace(side, *back, {furthest_corner(piece, -*back), gap_along(wall, piece, *back)});
+  }
+
+  bool holds_center() const {
+    Convex wall = sweeps_[1 - pair_.loose_side()].at(0);
+    if (wall.count < 3 && wall.radius == 0) return false;
+    wall.radius += flush_tolerance(model_);
+    return wall.contains(visitor_center());
+  }
+
+  // For a visitor whose centre is inside the level. Too deep to find the way, it is held where it is.
+  Verdict dig_out(bool hidden) {
+    const u32 side = 1 - pair_.loose_side();
+    const Convex piece = sweeps_[1 - side].at(0);
+    const Vec2 middle = visitor_center();
+    bool lost = false;
+    if (hidden) {
+      const std::optional<Vec2> way = way_to_surface(
+          model_, origin_ + middle, [&](u32 other) { return is_solid_to(pair_.piece(1 - side), other); });
+      const Vec2 weight = model_.bodies.gravity_on(pair_.body(1 - side), model_.settings.gravity);
+      if (!way && weight == Vec2{0, 0}) return Verdict::ghost;
+      const Vec2 out = unit(way.value_or(-weight));
+      replace(side, out, {middle, way ? -glm::length(*way) - glm::dot(middle, out) - piece.reach(-out) : 0});
+      lost = !way;
+    }
+    keep();
+    const float width = piece.reach(manifold_.normal) + piece.reach(-manifold_.normal);
+    const bool buried = manifold_.separation() < -width && sweeps_[side].at(0).contains(center(1 - side));
+    return lost || buried ? Verdict::buried : Verdict::real;
+  }
+
+  // Impacts
+
   // The manifold at the start of the step may have the normal of a corner that is going to be missed.
-  bool advance_to_impact(const Hooks& hooks) {
-    const std::optional<Impact> impact = first_impact(sweeps_[0], sweeps_[1], 0.25f * slop_);
+  bool advance_to_impact() {
+    const std::optional<Impact> impact = first_impact(sweeps_[0], sweeps_[1], Tuning::impact_gap * slop_);
     if (!impact) return false;
     fraction_ = impact->fraction;
+    impact_point_ = impact->point;
     manifold_ = collide_pieces(sweeps_[0].at(fraction_), sweeps_[1].at(fraction_), unlimited, slop_);
+    changed_ = true;
+    return true;
+  }
 
-    const u32 bits = model_.shape_of(pair_.piece_a).hooks | model_.shape_of(pair_.piece_b).hooks;
-    if (bits == 0) return true;
+  bool hooks_accept_impact() const {
+    if (!is_hooked(model_, pair_)) return true;
     const bool a_moves = pair_.has(Pair::fixed_b) ||
                          (!pair_.has(Pair::fixed_a) && model_.bodies.info[pair_.body_a].has(BodyInfo::bullet));
     const u32 mover = pair_.piece(a_moves ? 0 : 1);
     const u32 obstacle = pair_.piece(a_moves ? 1 : 0);
     const Pieces& pieces = model_.pieces;
-    return hooks.accepts(
-        bits, {model_.shape_id(pieces.info[mover].shape), model_.shape_id(pieces.info[obstacle].shape),
-               pieces.in_world(mover), pieces.in_world(obstacle), origin_ + impact->point, outward(a_moves ? 1 : 0)});
+    return hooks_.accepts(
+        model_.shape_of(mover).hooks | model_.shape_of(obstacle).hooks,
+        {model_.shape_id(pieces.info[mover].shape), model_.shape_id(pieces.info[obstacle].shape),
+         pieces.in_world(mover), pieces.in_world(obstacle), origin_ + impact_point_, outward(a_moves ? 1 : 0)});
   }
 
   // Widens the gaps by what the solver will see them close before the impact.
-  void rewind(Vec2 center_a, Vec2 center_b) {
+  void rewind() {
     for (ManifoldPoint& point : std::span(manifold_.points.data(), manifold_.used().size())) {
-      const Vec2 move_a = sweeps_[0].move + sweeps_[0].turn * perp(point.position - center_a);
-      const Vec2 move_b = sweeps_[1].move + sweeps_[1].turn * perp(point.position - center_b);
+      const Vec2 move_a = sweeps_[0].move + sweeps_[0].turn * perp(point.position - center(0));
+      const Vec2 move_b = sweeps_[1].move + sweeps_[1].turn * perp(point.position - center(1));
       point.separation = std::max(point.separation + fraction_ * glm::dot(move_a - move_b, manifold_.normal), 0.f);
     }
   }
 
   Model& model_;
+  const Hooks& hooks_;
   Pair& pair_;
   float slop_;
   Vec2 origin_;
   Manifold manifold_;
   Exposures exposures_;
+  std::array<std::optional<Exposure>, 2> own_;  // What `exposures_` points to, where it is not the stored one.
   std::array<Sweep, 2> sweeps_;
   float fraction_ = 0;  // Of the step: the moment that `manifold_` describes.
+  Vec2 impact_point_{0, 0};
+  bool changed_ = false, sunk_ = false;
 };
 
 }  // namespace
 
-bool refine_manifold(Model& model, const Hooks& hooks, Pair& pair, bool closing, Array<u32>& sunk) {
-  const Exposures exposures = exposures_of(model, pair);
-  const bool clean = !closing && is_plainly_clean(model, pair, exposures);
-  pair.set(Pair::clean, clean);
-  if (!clean && !closing && is_plainly_ghost(model, pair, exposures)) return false;
-  if (!clean && !Refiner(model, pair, exposures).run(hooks, closing, sunk)) return false;
-  if (pair.has(Pair::fixed_a | Pair::fixed_b))
-    keep_to_side_of_center(model, pair, exposures[pair.has(Pair::fixed_a) ? 0 : 1]);
-  return true;
+Verdict glance_at_manifold(Model& model, Pair& pair, u32 note_bits) {
+  if ((note_bits & Note::closing) != 0) return Verdict::unsure;
+  const bool fresh = (note_bits & Note::fresh) != 0;
+  const bool suspect = (note_bits & Note::suspect) != 0;
+  if (suspect) {
+    const Exposures exposures = stored_exposures(model, pair);
+    const bool clean = is_plainly_clean(model, pair, exposures);
+    pair.set(Pair::clean, clean);
+    if (!clean) return is_plainly_ghost(model, pair, exposures) ? Verdict::ghost : Verdict::unsure;
+  }
+  if ((note_bits & Note::marginal) != 0) return Verdict::unsure;
+  if (!is_level(pair)) return fresh && is_near_miss(model, pair) ? Verdict::ghost : Verdict::real;
+  const bool open = !is_broad(model, pair) && (fresh || (suspect && is_between_bodies(model, pair)));
+  return open ? Verdict::unsure : Verdict::real;
+}
+
+Verdict refine_manifold(Model& model, const Hooks& hooks, Pair& pair, u32 note_bits) {
+  return Refiner(model, hooks, pair).run((note_bits & Note::closing) != 0, (note_bits & Note::fresh) != 0);
 }
 
 }  // namespace ledge

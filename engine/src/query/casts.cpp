@@ -1,5 +1,6 @@
 // Rays and sliding pieces. Both work relative to their start, for precision.
-#include "geometry/impact.hpp"
+#include "geometry/graze.hpp"
+#include "model/seams.hpp"
 #include "narrowphase/collide.hpp"
 #include "query/search.hpp"
 
@@ -26,7 +27,7 @@ struct RayCaster {
     Vec2 normal = hit->normal;
     if (!inside && near_a_corner(obstacle, point)) {  // Only there can a ray reach a join from outside.
       const std::optional<Vec2> real =
-          search.real_normal(piece, normal, {{point}}, {normal, {{{point, 0}}}, 1}, ray.from);
+          search.real_normal(piece, normal, {{ray.from}}, {{point}}, {normal, {{{point, 0}}}, 1}, ray.from);
       if (!real || glm::dot(*real, move) > -1e-4f * glm::length(move)) return {};
       normal = *real;
     }
@@ -64,9 +65,13 @@ struct PieceCaster {
     const ManifoldPoint deepest = *std::ranges::min_element(where.used(), {}, &ManifoldPoint::separation);
     Hit hit{{}, {}, origin + deepest.position, where.normal, impact->fraction, deepest.separation < -2 * slop};
     if (!hit.started_inside) {
-      const std::optional<Vec2> real = search.real_normal(piece, where.normal, mover.at(hit.fraction), where, origin);
+      const std::optional<Vec2> real =
+          search.real_normal(piece, where.normal, cast.piece, mover.at(hit.fraction), where, origin);
       // Gliding along a surface is no hit, even if rounding tilts the way into it.
       if (!real || glm::dot(*real, cast.move) >= -2e-3f * glm::length(cast.move)) return {};
+      if (*real == where.normal &&
+          Graze(obstacle, mover, *real).passes(graze_tolerance(cast.piece, flush_tolerance(search.model))))
+        return {};
       hit.normal = *real;
     }
     if (!search.accepts(cast.piece, piece, hit.point, hit.normal)) return {};

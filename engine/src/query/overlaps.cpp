@@ -115,7 +115,7 @@ void World::manifolds(const Convex& piece, float max_gap, std::vector<Proximity>
   for_each_near(search, search.within_limits(piece.bounds().grown(max_gap)), [&](u32 other) {
     Manifold manifold = reversed(collide_pieces(search.model.pieces.in_world(other), piece, max_gap, slop));
     if (manifold.count == 0) return;
-    const std::optional<Vec2> real = search.real_normal(other, -manifold.normal, piece, manifold, {0, 0});
+    const std::optional<Vec2> real = search.real_normal(other, -manifold.normal, piece, piece, manifold, {0, 0});
     if (real != -manifold.normal) {
       const ManifoldPoint deepest = *std::ranges::min_element(manifold.used(), {}, &ManifoldPoint::separation);
       if (!real || deepest.separation > -slop) return;

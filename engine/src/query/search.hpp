@@ -39,10 +39,11 @@ class Search : public Call {
   ShapeId shape_at(u32 piece) const { return model.shape_id(model.pieces.info[piece].shape); }
   BodyId body_at(u32 piece) const { return model.bodies.id_of(model.pieces.info[piece].body); }
 
-  // For `other` meeting a piece at `where`, all relative to `origin`. Leaves a real surface's normal as it is,
-  // replaces a join's with that of the surface next to it, and gives nothing for a piece that is wholly hidden.
-  std::optional<Vec2> real_normal(u32 piece, Vec2 outward, const Convex& other, const Manifold& where,
-                                  Vec2 origin) const;
+  // For `other` meeting a piece at `where`, all relative to `origin`; it set out from `start`, in the world.
+  // Leaves a real surface's normal as it is, replaces an internal edge's with that of the surface next to it, and gives
+  // nothing for a piece that is wholly hidden.
+  std::optional<Vec2> real_normal(u32 piece, Vec2 outward, const Convex& start, const Convex& other,
+                                  const Manifold& where, Vec2 origin) const;
 
   const u32 layers;
 

@@ -209,7 +209,9 @@ TEST_CASE("Shape casts match brute force") {
         continue;
       }
       const Convex stopped = cast.piece.transformed({hit.fraction * cast.move});
-      REQUIRE(closest_approach(cast.piece, hit.fraction * cast.move, shape) > -slack);
+      // Past the first hit, the piece may come into a shape by a face that a neighbour hides.
+      const float open = may_have_joins(shape, now.visible) ? first->fraction : hit.fraction;
+      REQUIRE(closest_approach(cast.piece, open * cast.move, shape) > -slack);
       REQUIRE(shape.gap(stopped) < slack);
       REQUIRE(shape.gap(dot_at(hit.point)) == near(0, slack));
       REQUIRE(signed_gap(dot_at(hit.point), stopped) == near(0, slack));

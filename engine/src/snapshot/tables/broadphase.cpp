@@ -18,7 +18,7 @@ static void list_columns(Columns& column, Exposure::Window& window) {
 static void list_columns(Columns& column, Exposure& exposure) {
   column("count", exposure.count);
   column("windows", exposure.windows);
-  column("brinks", exposure.brinks);
+  column("conditional", exposure.conditional);
 }
 
 void list_broadphase(Tables& table) {
