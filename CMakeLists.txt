@@ -3,6 +3,7 @@ project(ledge VERSION 0.1.0 DESCRIPTION "A 2D rigid-body physics engine for game
 
 option(LEDGE_TOOLS "Build the ledge command" ${PROJECT_IS_TOP_LEVEL})
 option(LEDGE_SCENE "Build ledge::scene, which loads scene files" ${PROJECT_IS_TOP_LEVEL})
+option(LEDGE_IMPORT "Build ledge::import, which loads levels from Tiled and LDtk" ${LEDGE_TOOLS})
 option(LEDGE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(LEDGE_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(LEDGE_INSTALL "Add the install and packaging rules" ${PROJECT_IS_TOP_LEVEL})

@@ -53,6 +53,10 @@ function(ledge_test_capped name target filter)
 endfunction()
 
 ledge_test_capped(engine/capped_limits ledge_engine_tests "[#limits_test]")
+if(TARGET ledge::import)
+  ledge_test_folder(import ledge::import)
+  ledge_test_capped(import/capped_limits ledge_import_tests "*past a limit*")
+endif()
 
 add_subdirectory(tools)
 add_subdirectory(fuzz)

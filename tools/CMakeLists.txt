@@ -1,18 +1,22 @@
-if(LEDGE_SCENE OR LEDGE_TOOLS OR LEDGE_TESTS OR LEDGE_BENCHMARKS)
+if(LEDGE_SCENE OR LEDGE_IMPORT OR LEDGE_TOOLS OR LEDGE_TESTS OR LEDGE_BENCHMARKS)
   add_subdirectory(scene)
+endif()
+if(LEDGE_IMPORT OR LEDGE_TOOLS)
+  add_subdirectory(import)
 endif()
 if(NOT LEDGE_TOOLS)
   return()
 endif()
 
-add_library(ledge_tools_common STATIC common/host.cpp common/look.cpp common/output_file.cpp common/story.cpp)
+add_library(ledge_tools_common STATIC common/host.cpp common/look.cpp common/opening.cpp common/output_file.cpp
+                                      common/story.cpp)
 ledge_target(ledge_tools_common)
 target_include_directories(ledge_tools_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(ledge_tools_common PUBLIC ledge::scene)
+target_link_libraries(ledge_tools_common PUBLIC ledge::import)
 
 ledge_dependency(nlohmann_json)
 ledge_dependency(CLI11)
-add_executable(ledge cli/film.cpp cli/json_report.cpp cli/main.cpp cli/run.cpp cli/summary.cpp cli/svg.cpp)
+add_executable(ledge cli/film.cpp cli/import.cpp cli/json_report.cpp cli/main.cpp cli/run.cpp cli/summary.cpp cli/svg.cpp)
 ledge_target(ledge)
 target_link_libraries(ledge PRIVATE ledge_tools_common nlohmann_json::nlohmann_json CLI11::CLI11)
 

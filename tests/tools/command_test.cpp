@@ -63,7 +63,9 @@ void collect_keys(const json& value, bool is_schema, std::set<std::string>& keys
   }
   if (!value.is_structured()) return;
   for (const auto& [key, inner] : value.items()) {
-    if (is_schema || key != "kinds") {
+    if (is_schema && key == "properties") {  // One of them is itself named "properties".
+      for (const json& member : inner) collect_keys(member, is_schema, keys);
+    } else if (is_schema || key != "kinds") {
       collect_keys(inner, is_schema, keys);
     } else {
       for (const json& kind : inner) collect_keys(kind, is_schema, keys);

@@ -10,6 +10,7 @@
 #include "cli/film.hpp"
 #include "cli/json_report.hpp"
 #include "cli/summary.hpp"
+#include "common/opening.hpp"
 #include "common/output_file.hpp"
 
 namespace ledge::tools {
@@ -117,7 +118,11 @@ class Outputs {
 int run(const RunOptions& options, const WorldDef& host) {
   check_paths(options);
   Scene scene(host);
-  if (const Status status = scene.load(options.scene); !status) throw std::runtime_error(status.error);
+  ImportReport report;
+  const Status opened = open_scene(scene, options.scene, options.import, report);
+  write_import_report(opened && !options.json ? std::cout : std::cerr, report);
+  if (!opened) throw std::runtime_error(opened.error);
+  for (const std::string& path : {options.trace, options.svg}) check_not_input(path, report);
   stop_on_signals();
   Outputs outputs(options, scene);
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <ledge/world.hpp>
+#include <ledge/import.hpp>
 #include <optional>
 #include <string>
 
@@ -17,6 +17,7 @@ struct RunOptions {
   std::string trace;
   std::string svg;
   std::string save;
+  ImportOptions import;
 };
 
 /// Runs a scene and reports on it. Returns the exit status, and throws a `std::runtime_error` for a bad file.

@@ -8,11 +8,13 @@ else()
   set(origin $ORIGIN)
 endif()
 
-# Installs a library as ledge::<name>, with the headers under `folder`.
+# Installs a library as ledge::<name>, with the headers under `folder`. A further argument names another export set.
 function(ledge_install_library target name folder)
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} INSTALL_RPATH ${origin} VERSION ${PROJECT_VERSION}
                                              SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-  install(TARGETS ${target} EXPORT ledge-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  list(APPEND ARGN ledge-targets)
+  list(GET ARGN 0 export)
+  install(TARGETS ${target} EXPORT ${export} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   install(DIRECTORY ${folder}/include/ TYPE INCLUDE)
 endfunction()
 
@@ -21,6 +23,9 @@ ledge_install_library(ledge_mechanics ledge mechanics)
 if(TARGET ledge_scene)
   ledge_install_library(ledge_scene scene tools/scene)
   install(FILES tools/scene/scene.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/ledge)
+endif()
+if(TARGET ledge_import)
+  ledge_install_library(ledge_import import tools/import ledge-import-targets)
 endif()
 install(DIRECTORY ${PROJECT_BINARY_DIR}/include/ TYPE INCLUDE)
 
@@ -38,6 +43,9 @@ install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/ledge)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/ledge)
 install(EXPORT ledge-targets NAMESPACE ledge:: DESTINATION ${config_folder})
+if(TARGET ledge_import)
+  install(EXPORT ledge-import-targets NAMESPACE ledge:: DESTINATION ${config_folder})
+endif()
 configure_file(tools/cmake/ledge-config.cmake.in package/ledge-config.cmake @ONLY)
 write_basic_package_version_file(package/ledge-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${config_folder})

@@ -14,7 +14,7 @@ file(RELATIVE_PATH scenes ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATA
 add_executable(ledge-play canvas.cpp controls.cpp main.cpp painter.cpp panel.cpp portal_gun.cpp session.cpp window.cpp)
 ledge_target(ledge-play)
 target_compile_definitions(ledge-play PRIVATE LEDGE_FONT="${LEDGE_FONT}" LEDGE_SCENES="${scenes}" SDL_MAIN_HANDLED)
-target_link_libraries(ledge-play PRIVATE ledge_tools_common PkgConfig::testbed_libraries)
+target_link_libraries(ledge-play PRIVATE ledge_tools_common CLI11::CLI11 PkgConfig::testbed_libraries)
 add_dependencies(ledge_programs ledge-play)
 
 # The scenes lie beside the program in the build folder as they do in an install.

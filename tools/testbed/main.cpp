@@ -9,6 +9,7 @@
 #include <thread>
 #include <vector>
 
+#include "common/flags.hpp"
 #include "common/host.hpp"
 #include "common/story.hpp"
 #include "testbed/panel.hpp"
@@ -62,12 +63,13 @@ bool handle_events(Window& window, Controls& controls) {
   return true;
 }
 
-void play(const fs::path& wanted, int threads) {
+void play(const tools::PlayOptions& options) {
   const std::vector<fs::path> scenes = bundled_scenes();
-  Session session(tools::host_def(threads));
+  const fs::path file = resolve(options.scene, scenes);
+  Session session(tools::host_def(options.threads), file, options.import);
   Controls controls(session);
   controls.camera.window = Window::first_size;
-  if (!controls.open(resolve(wanted, scenes))) throw std::runtime_error(session.problem());
+  if (!controls.open(file)) throw std::runtime_error(session.problem());
   Window window;
   Overlays overlays;
 
@@ -93,10 +95,17 @@ void play(const fs::path& wanted, int threads) {
 }  // namespace
 }  // namespace ledge::testbed
 
-// Usage: ledge-play [SCENE [THREADS]]
 int main(int argc, char** argv) {
   return ledge::tools::guarded([&] {
-    ledge::testbed::play(argc > 1 ? argv[1] : "platformer", argc > 2 ? std::stoi(argv[2]) : 1);
+    CLI::App app("Ledge's testbed", "ledge-play");
+    ledge::tools::PlayOptions options;
+    ledge::tools::add_play_flags(app, options);
+    try {
+      app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app.exit(error) == 0 ? 0 : ledge::tools::bad_input;
+    }
+    ledge::testbed::play(options);
     return 0;
   });
 }

@@ -1,7 +1,9 @@
 #include "testbed/session.hpp"
 
+#include <algorithm>
 #include <iostream>
 
+#include "common/opening.hpp"
 #include "common/output_file.hpp"
 #include "common/story.hpp"
 
@@ -17,32 +19,41 @@ fs::file_time_type written(const fs::path& file) {
 
 }  // namespace
 
-Session::Session(WorldDef host)
+Session::Session(WorldDef host, fs::path level, ImportOptions options)
     : scene_([&] {
         host.on_error = [this](const Error& error) { problem_ = std::string(error.call) + ": " += error.cause; };
         return std::move(host);
-      }()) {}
+      }()),
+      level_(std::move(level)),
+      options_(std::move(options)) {}
 
 bool Session::open(const fs::path& file) {
   const fs::file_time_type time = written(file);
-  if (file == file_) written_ = time;
-  const Status status = scene_.load(file);
+  ImportReport report;
+  const Status status = tools::open_scene(scene_, file, file == level_ ? options_ : ImportOptions{}, report);
+  tools::write_import_report(std::cerr, report);
+  if (status || file == file_) {
+    watched_.clear();
+    for (const fs::path& read : report.files) watched_.emplace_back(read, read == file ? time : written(read));
+  }
   problem_ = status.error;
   if (!status) return false;
   file_ = file;
-  written_ = time;
   // A scene that is too heavy for real time slows down, and the window stays responsive.
   clock_.emplace(scene_.world(), std::max(scene_.info().time_step, 1e-6f), 1 / 20.f);
   scene_.world().set_profiling(true);
   timeline_ = {};
   timeline_.record(scene_.world());
   log_.clear();
+  for (std::string& warning : report.warnings) note(std::move(warning));
   stage_ms_ = {};
   finish_step_.reset();
   return true;
 }
 
-bool Session::file_changed() const { return written(file_) != written_; }
+bool Session::file_changed() const {
+  return std::ranges::any_of(watched_, [](const auto& file) { return written(file.first) != file.second; });
+}
 
 void Session::step() {
   if (finish_step_ > scene_.world().step_count()) finish_step_.reset();

@@ -3,9 +3,11 @@
 
 #include <deque>
 #include <filesystem>
-#include <ledge/scene.hpp>
+#include <ledge/import.hpp>
 #include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "testbed/timeline.hpp"
 
@@ -13,11 +15,12 @@ namespace ledge::testbed {
 
 class Session {
  public:
-  explicit Session(WorldDef host);
+  /// `options` are for the file `level` alone.
+  Session(WorldDef host, std::filesystem::path level, ImportOptions options);
 
   /// Starts a file's scene. On failure the present scene goes on, and `problem` says why.
   bool open(const std::filesystem::path& file);
-  /// Whether the file has been written since it was last opened.
+  /// Whether the file, or one that it uses, has been written since it was last opened.
   bool file_changed() const;
   /// Takes one step.
   void step();
@@ -52,7 +55,9 @@ class Session {
   std::optional<FixedStep> clock_;
   Timeline timeline_;
   std::filesystem::path file_;
-  std::filesystem::file_time_type written_;
+  std::vector<std::pair<std::filesystem::path, std::filesystem::file_time_type>> watched_;
+  std::filesystem::path level_;
+  ImportOptions options_;
   std::string problem_;
   std::deque<std::string> log_;
   decltype(Stats::stage_ms) stage_ms_{};

@@ -135,6 +135,7 @@ void add_body(Site& site, Value value) {
   Object object(value);
   const bool named = site.check_name<BodyId>(object);
   check_color(object);
+  check_properties(object);
   BodyDef def = read_def(object);
   const std::optional<Value> copies = object.find("repeat");
   if (copies && named) copies->fail("a repeated body cannot have a name");

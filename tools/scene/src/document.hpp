@@ -194,4 +194,11 @@ class Object {
   std::size_t asked_count_ = 0;
 };
 
+/// Checks the optional "properties", which are the game's own, and says whether there are any.
+inline bool check_properties(Object& object) {
+  const std::optional<Value> properties = object.find("properties");
+  if (properties && !properties->is(Value::Kind::object)) properties->expected("an object");
+  return properties.has_value();
+}
+
 }  // namespace ledge::scene

@@ -44,6 +44,12 @@ class Register {
     return found == numbers_.end() ? std::nullopt : std::optional(found->second);
   }
 
+  /// The object in the document that it was made from.
+  std::optional<std::uint32_t> node(Id id) const {
+    const std::optional<std::size_t> place = number(id);
+    return place ? std::optional(entries_[*place].node) : std::nullopt;
+  }
+
   /// A string member of the object that it was made from, or empty.
   std::string_view text(Id id, std::string_view member) const {
     const std::optional<std::size_t> place = number(id);
@@ -101,7 +107,7 @@ struct Roster final : Module {
   }
 
   Register<BodyId> bodies;
-  Register<ShapeId> shapes;  ///< Only those with a name or a colour.
+  Register<ShapeId> shapes;  ///< Only those with a name, a colour or properties.
   Register<JointId> joints;
   Register<PortalId> portals;
   std::uint64_t actions_done = 0;

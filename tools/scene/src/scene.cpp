@@ -57,6 +57,10 @@ void check_play(const Site& site, Value play) {
   if (const std::optional<Value> gun = play.member("portal_gun")) site.named<PortalId>(*gun);
 }
 
+Property properties_in(const scene::Document& document, std::optional<std::uint32_t> node) {
+  return node ? Property(document, *node)["properties"] : Property();
+}
+
 template <class Id>
 Id live(const Site& site, std::string_view name) {
   const Id id = site.register_of(Id{}).find(name);
@@ -173,6 +177,14 @@ std::string_view Scene::name(BodyId body) const { return state_->site->roster.bo
 std::string_view Scene::name(ShapeId shape) const { return state_->site->roster.shapes.text(shape, "name"); }
 std::string_view Scene::name(JointId joint) const { return state_->site->roster.joints.text(joint, "name"); }
 std::string_view Scene::name(PortalId portal) const { return state_->site->roster.portals.text(portal, "name"); }
+
+Property Scene::properties() const { return properties_in(state_->document, 0); }
+Property Scene::properties(BodyId body) const {
+  return properties_in(state_->document, state_->site->roster.bodies.node(body));
+}
+Property Scene::properties(ShapeId shape) const {
+  return properties_in(state_->document, state_->site->roster.shapes.node(shape));
+}
 
 std::optional<std::size_t> Scene::number(BodyId body) const { return state_->site->roster.bodies.number(body); }
 std::optional<std::size_t> Scene::number(JointId joint) const { return state_->site->roster.joints.number(joint); }

@@ -85,6 +85,7 @@ Settings::Settings(Value root, const WorldDef& host) : world_place(root) {
 
   info.y_down = world.gravity.y > 0;
   if (const std::optional<Value> steps = object.find("steps")) info.steps = steps->whole(0, limits::scene_steps);
+  check_properties(object);
   object.read("title", info.title);
   object.read("description", info.description);
   object.read("view", info.view);

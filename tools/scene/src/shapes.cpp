@@ -123,7 +123,7 @@ ShapeDef read_shape_def(Object& object) {
 void finish_shape(Site& site, ShapeId id, Object& object) {
   const bool named = site.check_name<ShapeId>(object);
   const bool colored = check_color(object);
-  if (named || colored) site.roster.shapes.add(id, object.value().index());
+  if (check_properties(object) || named || colored) site.roster.shapes.add(id, object.value().index());
   set_shape_mechanics(site, id, object);
   object.finish();
 }

@@ -43,6 +43,40 @@ struct SceneInfo {
   std::string portal_gun{};  ///< The name of the portal that the mouse places.
 };
 
+namespace scene {
+class Document;
+}
+
+/// One of the game's own values in a scene file, which lasts until the next load. Asking a missing one, or one of
+/// another type, is no error: it gives the fallback.
+class Property {
+ public:
+  Property() = default;
+  Property(const scene::Document& document, std::uint32_t node) : document_(&document), node_(node) {}
+
+  /// Whether it is there.
+  explicit operator bool() const { return document_ != nullptr; }
+  /// A member of this object.
+  Property operator[](std::string_view name) const;
+  /// Replaces `out` with the members of this object, or the items of this list.
+  void items(std::vector<Property>& out) const;
+  /// Its key in the object that holds it.
+  std::string_view name() const;
+
+  /// The string, or empty.
+  std::string_view text() const;
+  /// The number.
+  double number(double fallback = 0) const;
+  /// True or false.
+  bool flag(bool fallback = false) const;
+  /// The list of two numbers.
+  Vec2 point(Vec2 fallback = {0, 0}) const;
+
+ private:
+  const scene::Document* document_ = nullptr;
+  std::uint32_t node_ = 0;
+};
+
 /// A world that was made from a scene file, with all five mechanics, the file's names and its script.
 /// The names and the script's progress are part of the world's snapshots. No call throws.
 class Scene {
@@ -92,6 +126,11 @@ class Scene {
   std::string_view name(ShapeId shape) const;
   std::string_view name(JointId joint) const;
   std::string_view name(PortalId portal) const;
+
+  /// The `properties` that the file gave the scene, a body, or a shape or kind of tile, even if it has been removed.
+  Property properties() const;
+  Property properties(BodyId body) const;
+  Property properties(ShapeId shape) const;
 
   /// How many of its kind the scene made before it. Empty for one that the scene did not make.
   std::optional<std::size_t> number(BodyId body) const;
