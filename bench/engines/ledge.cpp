@@ -70,7 +70,7 @@ class Ledge final : public Engine {
 
   std::size_t save() override {
     world_.save(snapshot_);
-    return snapshot_.size();
+    return snapshot_.memory_bytes();
   }
   void restore() override { world_.restore(snapshot_); }
 

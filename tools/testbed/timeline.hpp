@@ -22,19 +22,19 @@ class Timeline {
   /// Call it at the start and after each step. Moments from the world's present step on are a future that is over.
   void record(const World& world) {
     while (!moments_.empty() && moments_.back().step >= world.step_count()) {
-      bytes_ -= moments_.back().snapshot.size();
+      bytes_ -= moments_.back().snapshot.memory_bytes();
       moments_.pop_back();
     }
     if (!moments_.empty() &&
-        world.step_count() - moments_.back().step <= moments_.back().snapshot.size() / bytes_per_step) {
+        world.step_count() - moments_.back().step <= moments_.back().snapshot.memory_bytes() / bytes_per_step) {
       return;
     }
     Moment& now = moments_.emplace_back();
     now.step = world.step_count();
     world.save(now.snapshot);
-    bytes_ += now.snapshot.size();
+    bytes_ += now.snapshot.memory_bytes();
     while (moments_.size() > 2 && (bytes_ > budget || moments_.size() > max_moments)) {
-      bytes_ -= moments_.front().snapshot.size();
+      bytes_ -= moments_.front().snapshot.memory_bytes();
       moments_.pop_front();
     }
   }

@@ -92,6 +92,8 @@ class ConstBody {
 
   /// The id that this view was made from.
   BodyId id() const { return id_; }
+  /// Its settings and motion, as they are now.
+  BodyDef def() const;
   /// What moves it. An image is dynamic.
   BodyType type() const;
   /// For an image, the body that it stands for. For any other body, itself.
@@ -123,6 +125,12 @@ class ConstBody {
 
   /// Its mass, centre of mass and inertia. All are zero unless it is dynamic.
   Mass mass() const;
+  /// What `set_mass` gave it, whatever its type. Empty if its mass is that of its shapes.
+  std::optional<Mass> custom_mass() const;
+  /// The sum of the forces that have been applied to it for the next step.
+  Vec2 force() const;
+  /// Likewise, of the torques about its centre of mass.
+  float torque() const;
   /// Per second.
   float linear_damping() const;
   /// Per second.

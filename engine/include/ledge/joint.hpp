@@ -30,13 +30,15 @@ struct Spring {
   float damping = 1;  ///< The damping ratio: 1 settles without overshoot.
 };
 
-/// A hinge. Its coordinate is the angle of b relative to a, zero at creation, and counts whole turns.
+/// A hinge. Its coordinate is the angle of b relative to a, `angle` at creation, and counts whole turns.
 struct Revolute {
   Vec2 anchor{0, 0};
   std::optional<Vec2> anchor_b{};  ///< The point of b that is pinned to `anchor`, when it starts elsewhere.
   Limits limits{};
   Motor motor{};
   Spring spring{};
+  float rest = 0;   ///< The coordinate at which the spring rests.
+  float angle = 0;  ///< The coordinate that it starts at.
 };
 
 /// A slider that does not turn. Its coordinate is the travel of b along `axis`, which is fixed in a.
@@ -47,6 +49,7 @@ struct Prismatic {
   Limits limits{};
   Motor motor{};
   Spring spring{};
+  float rest = 0;  ///< The coordinate at which the spring rests.
 };
 
 /// A wheel b on a suspension of chassis a. The limits and spring act along `axis`; the motor turns the wheel.
@@ -57,6 +60,7 @@ struct Wheel {
   Limits limits{};
   Motor motor{};
   Spring spring{.hertz = 4, .damping = 0.7f};
+  float rest = 0;  ///< The coordinate at which the spring rests.
 };
 
 /// A rod between two points. With a spring it stretches; with limits or a motor and no spring it is slack,
@@ -76,6 +80,7 @@ struct Weld {
   std::optional<Vec2> anchor_b{};  ///< The point of b that is held at `anchor`, when it starts elsewhere.
   Spring linear_spring{};
   Spring angular_spring{};
+  float angle = 0;  ///< How far b starts turned from where it is held, in radians.
 };
 
 /// Steers b to a pose relative to a with bounded effort. Without a spring it only resists motion,
@@ -92,6 +97,7 @@ struct Mouse {
   Vec2 anchor{0, 0};  ///< The point that is grabbed, and the first target.
   float max_force = unlimited;
   Spring spring{.hertz = 5, .damping = 0.7f};
+  std::optional<Vec2> target{};  ///< The first target, when it is not `anchor`.
 };
 
 /// A rope over two fixed wheels: `length_a + ratio * length_b` never exceeds its first value.
@@ -101,6 +107,7 @@ struct Pulley {
   Vec2 ground_a{0, 0};  ///< The wheel that a hangs from.
   Vec2 ground_b{0, 0};  ///< The wheel that b hangs from.
   float ratio = 1;
+  std::optional<float> length{};  ///< The most that that sum may be, when it is not its first value.
 };
 
 /// Couples two revolute or prismatic joints: `first + ratio * second` of their coordinates stays constant.
@@ -142,6 +149,10 @@ class ConstJoint {
   JointId id() const { return id_; }
   /// What it was made from.
   JointKind kind() const;
+  /// The definition that would make it again as its bodies stand now. Not for a gear.
+  JointGeometry geometry() const;
+  /// The same for a gear.
+  Gear gear() const;
   /// Its first body; null when that is the world.
   BodyId body_a() const;
   /// Its second body; null when that is the world.
@@ -152,7 +163,7 @@ class ConstJoint {
   Vec2 anchor_b() const;
   /// The axis of a prismatic or wheel joint, in the world; for any other kind, zero.
   Vec2 axis() const;
-  /// The angle of b relative to a since creation, in radians, counting whole turns.
+  /// The angle of b relative to a, in radians, from `Revolute::angle` or zero at creation, counting whole turns.
   float angle() const;
   /// The travel along the axis of a prismatic or wheel joint, a pulley's whole rope, or else the anchors' distance.
   float translation() const;

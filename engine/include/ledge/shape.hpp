@@ -72,6 +72,13 @@ class ConstShape {
   ShapeId source() const;
   /// The kind of geometry that it was made from.
   ShapeKind kind() const;
+  /// Its geometry, in its body's frame. A box is right to within rounding, and an outline or chain lacks any points
+  /// that made no difference. For a kind of tile it is the cells that hold that kind; `TileMap` tells the rest.
+  Geometry geometry() const;
+  /// All its other settings, as they are now.
+  ShapeDef def() const;
+  /// Whether its contacts and hits go to `module`.
+  bool is_hooked(const Module& module) const;
   /// Mass per area.
   float density() const;
   /// Its friction, restitution, surface speed and rolling resistance.

@@ -20,10 +20,8 @@ class Snapshot {
   std::span<const std::byte> bytes();
   /// The length of `bytes`. Until that has been called, this takes as long as it does.
   std::size_t size() const;
-  /// The memory that it uses, for budgeting a ring of snapshots.
-  std::size_t memory_bytes() const {
-    return model_.capacity() + modules_.capacity() + tables_.capacity() + file_.capacity();
-  }
+  /// The number of bytes that it holds in memory, for budgeting a ring of snapshots. This costs nothing.
+  std::size_t memory_bytes() const { return model_.size() + modules_.size() + tables_.size() + file_.size(); }
 
  private:
   friend class World;

@@ -202,6 +202,8 @@ class World {
   void report(const Error& error) const;
   /// Whether the world may be changed now. If not, reports that `call` came at the wrong moment.
   bool check_unlocked(std::string_view call) const;
+  /// Whether the caller is inside a step, a hook or `draw`, where the world must not be replaced or destroyed.
+  bool is_busy() const;
 
   /// Stores the whole state, modules included.
   void save(Snapshot& out) const;

@@ -1,5 +1,7 @@
 #include "snapshot/raw.hpp"
 
+#include <array>
+#include <memory_resource>
 #include <tuple>
 
 #include "snapshot/packing.hpp"
@@ -70,14 +72,21 @@ void swap_state(Model& a, Model& b) {
 }
 
 void discard_state(Model& model) {
-  const auto discard = []<class Field>(Field& field) {
-    if constexpr (requires { field.clear(); }) {
-      field.clear();
-    } else if constexpr (!std::same_as<Field, Settings>) {
-      field = {};
+  std::array<std::byte, 16'384> room;  // Several times what an empty model takes.
+  std::pmr::monotonic_buffer_resource arena(room.data(), room.size());
+  Memory memory(&arena);
+  Model empty(&memory, model.targets);
+  empty.settings = model.settings;
+  // Each array has room for its null row already.
+  const auto copy = []<class Field>(Field& to, const Field& from) {
+    if constexpr (requires { to.clear(); }) {
+      to.clear();
+      for (const auto& item : from) to.push(item);
+    } else {
+      to = from;
     }
   };
-  walk_fields(discard, model);
+  walk_fields(copy, model, empty);
 }
 
 }  // namespace ledge

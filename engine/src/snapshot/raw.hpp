@@ -11,7 +11,7 @@ void write_raw(const Model& model, Writer& out);
 void read_raw(Reader& in, Model& model);
 // Exchanges all that a snapshot holds. It cannot fail.
 void swap_state(Model& a, Model& b);
-// Empties every array, null rows and all, so that no id is valid and no query finds anything. It cannot fail.
+// Leaves only its settings, so that no id is valid and no query finds anything. It cannot fail.
 void discard_state(Model& model);
 
 }  // namespace ledge

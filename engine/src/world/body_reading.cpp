@@ -133,6 +133,32 @@ Mass ConstBody::mass() const {
   return mass.mass > 0 ? mass : Mass{};
 }
 
+std::optional<Mass> ConstBody::custom_mass() const {
+  const BodyInfo& info = info_of(world_, id_, "Body::custom_mass");
+  return info.has(BodyInfo::custom_mass) ? std::optional(info.mass) : std::nullopt;
+}
+
+Vec2 ConstBody::force() const { return motion_of(world_, id_, "Body::force").load.force; }
+float ConstBody::torque() const { return motion_of(world_, id_, "Body::torque").load.torque; }
+
+BodyDef ConstBody::def() const {
+  if (!Call(*world_, "Body::def").has(id_)) return {};
+  return {.type = type(),
+          .position = position(),
+          .angle = angle(),
+          .velocity = velocity(),
+          .angular_velocity = angular_velocity(),
+          .linear_damping = linear_damping(),
+          .angular_damping = angular_damping(),
+          .gravity_scale = gravity_scale(),
+          .locks = locks(),
+          .bullet = is_bullet(),
+          .awake = is_awake(),
+          .can_sleep = can_sleep(),
+          .enabled = is_enabled(),
+          .user_data = user_data()};
+}
+
 float ConstBody::linear_damping() const {
   return motion_of(world_, id_, "Body::linear_damping").inertia.linear_damping;
 }

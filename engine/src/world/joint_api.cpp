@@ -102,6 +102,19 @@ struct Builder {
     return true;
   }
 
+  // After `anchor`.
+  bool start_angle(float angle) const {
+    if (!call.position({angle, 0}, "angle")) return false;
+    record.frame.reference -= wrap_angle(angle);
+    record.state.angle = angle;
+    return true;
+  }
+
+  bool rest(JointKind kind, float coordinate) const {
+    limited_drive(kind, record).spring.rest = coordinate;
+    return call.position({coordinate, 0}, "rest");
+  }
+
   template <class Kind>
   bool drive(JointKind kind, const Kind& def) const {
     if (!anchor(def.anchor, def.anchor_b) || !check(call, def.limits) || !check(call, def.motor) ||
@@ -122,10 +135,14 @@ struct Builder {
 
   bool operator()(const Revolute& def) const {
     record.linear.spring.hertz = rigid_hertz;
-    return drive(JointKind::revolute, def);
+    return drive(JointKind::revolute, def) && rest(JointKind::revolute, def.rest) && start_angle(def.angle);
   }
-  bool operator()(const Prismatic& def) const { return axis(def.axis) && drive(JointKind::prismatic, def); }
-  bool operator()(const Wheel& def) const { return axis(def.axis) && drive(JointKind::wheel, def); }
+  bool operator()(const Prismatic& def) const {
+    return axis(def.axis) && drive(JointKind::prismatic, def) && rest(JointKind::prismatic, def.rest);
+  }
+  bool operator()(const Wheel& def) const {
+    return axis(def.axis) && drive(JointKind::wheel, def) && rest(JointKind::wheel, def.rest);
+  }
   bool operator()(const DistanceJoint& def) const {
     if (!drive(JointKind::distance, def)) return false;
     const float length = record.linear.spring.rest = def.length.value_or(glm::length(def.anchor_b - def.anchor));
@@ -140,7 +157,7 @@ struct Builder {
       return false;
     write(record.linear, def.linear_spring, rigid_hertz);
     write(record.angular, def.angular_spring, rigid_hertz);
-    return true;
+    return start_angle(def.angle);
   }
   bool operator()(const MotorJoint& def) const {
     if (!anchor(b.transform().position, {}) || !call.limit(def.max_torque, "max_torque")) return false;
@@ -153,7 +170,8 @@ struct Builder {
     return pull(JointKind::motor, def.spring, def.max_force);
   }
   bool operator()(const Mouse& def) const {
-    return anchor(def.anchor, {}) && pull(JointKind::mouse, def.spring, def.max_force);
+    return call.position(def.target.value_or(Vec2{0, 0}), "target") &&
+           anchor(def.target.value_or(def.anchor), def.anchor) && pull(JointKind::mouse, def.spring, def.max_force);
   }
   bool operator()(const Pulley& def) const {
     if (!anchor(def.anchor, def.anchor_b) || !call.position(def.ground_a, "ground_a") ||
@@ -161,9 +179,10 @@ struct Builder {
       return false;
     record.grounds = {def.ground_a, def.ground_b};
     record.frame.ratio = def.ratio;
-    record.linear.bounds.upper =
-        glm::length(def.anchor - def.ground_a) + def.ratio * glm::length(def.anchor_b - def.ground_b);
-    return call.need(def.ratio >= 1e-4f && def.ratio <= 1e4f, "ratio is not between 0.0001 and 10,000");
+    record.linear.bounds.upper = def.length.value_or(glm::length(def.anchor - def.ground_a) +
+                                                     def.ratio * glm::length(def.anchor_b - def.ground_b));
+    return call.amount(def.length.value_or(0), "length") &&
+           call.need(def.ratio >= 1e-4f && def.ratio <= 1e4f, "ratio is not between 0.0001 and 10,000");
   }
 };
 
@@ -320,6 +339,49 @@ Spring ConstJoint::spring() const {
   const JointCall call(world_, id_, "Joint::spring");
   const JointDrive::Elastic& spring = limited_drive(call.info.kind, call.record).spring;
   return {std::max(spring.hertz, 0.f), spring.damping};
+}
+
+JointGeometry ConstJoint::geometry() const {
+  const JointCall call(world_, id_, "Joint::geometry");
+  if (call.joint == 0 || !call.need(call.info.kind != JointKind::gear, "the joint is a gear: use Joint::gear"))
+    return {};
+  const JointRecord& record = call.record;
+  const JointPose at = pose_of_joint(call.model, call.joint);
+  const float rest = limited_drive(call.info.kind, record).spring.rest;
+  const auto most = [](const JointDrive& drive) {
+    return drive.spring.max_force == vast_force ? unlimited : drive.spring.max_force;
+  };
+  switch (call.info.kind) {
+    case JointKind::revolute:
+      return Revolute{at.anchor_a, at.anchor_b, limits(), motor(), spring(), rest, at.angle};
+    case JointKind::prismatic:
+      return Prismatic{at.anchor_a, at.anchor_b, at.axis, limits(), motor(), spring(), rest};
+    case JointKind::wheel:
+      return Wheel{at.anchor_a, at.anchor_b, at.axis, limits(), motor(), spring(), rest};
+    case JointKind::distance:
+      return DistanceJoint{at.anchor_a, at.anchor_b, rest, limits(), motor(), spring()};
+    case JointKind::weld:
+      return Weld{at.anchor_a,
+                  at.anchor_b,
+                  spring(),
+                  {std::max(record.angular.spring.hertz, 0.f), record.angular.spring.damping},
+                  at.angle};
+    case JointKind::motor:
+      return MotorJoint{Pose{record.anchors.a, wrap_angle(record.frame.reference + record.angular.spring.rest)},
+                        most(record.linear), most(record.angular), spring()};
+    case JointKind::mouse:
+      return Mouse{at.anchor_b, most(record.linear), spring(), at.anchor_a};
+    default:
+      return Pulley{at.anchor_a,      at.anchor_b,        record.grounds.a,
+                    record.grounds.b, record.frame.ratio, record.linear.bounds.upper};
+  }
+}
+
+Gear ConstJoint::gear() const {
+  const JointCall call(world_, id_, "Joint::gear");
+  if (call.joint == 0 || !call.need(call.info.kind == JointKind::gear, "the joint is not a gear")) return {};
+  const Joints& joints = call.model.joints;
+  return {joints.id_of(call.info.coupled[0]), joints.id_of(call.info.coupled[1]), call.record.frame.ratio};
 }
 
 JointDef ConstJoint::def() const {

@@ -3,6 +3,7 @@
 
 #include "edit/bodies.hpp"
 #include "edit/shapes.hpp"
+#include "geometry/assembling.hpp"
 #include "geometry/cutting.hpp"
 #include "islands/waking.hpp"
 #include "model/pairing.hpp"
@@ -169,6 +170,49 @@ std::uint64_t ConstShape::user_data() const { return info_of(world_, id_, "Shape
 Reports ConstShape::reports() const {
   const ShapeInfo& info = info_of(world_, id_, "Shape::reports");
   return {info.has(ShapeInfo::report_touch), info.has(ShapeInfo::report_hit), info.has(ShapeInfo::report_impulse)};
+}
+
+Geometry ConstShape::geometry() const {
+  const Call call(*world_, "Shape::geometry");
+  if (!call.has(id_)) return {};
+  if (kind() != ShapeKind::tiles) {
+    std::vector<Convex> parts;
+    local_pieces(parts);
+    return assemble(kind(), parts, call.model.tuning());
+  }
+  const Model& model = call.model;
+  const TileLayout& layout = model.tiles.maps[model.tiles.kinds[model.shapes[id_.index].tile_kind].map].layout;
+  Tiles tiles{std::vector(layout.rows, std::string(layout.columns, '.')), layout.cell_size.x};
+  for (const u32 piece : model.pieces_of(id_.index)) {
+    const TileRun& run = model.tiles.runs[piece];
+    const Cell first = layout.cell_of(run.first);
+    std::string& row = tiles.rows[layout.rows - 1 - static_cast<u32>(layout.level_of(first.row))];
+    std::fill_n(row.begin() + first.column, run.length, '#');
+  }
+  return tiles;
+}
+
+ShapeDef ConstShape::def() const {
+  if (!Call(*world_, "Shape::def").has(id_)) return {};
+  const ShapeInfo& info = world_->model.shapes[id_.index];
+  return {.density = info.density,
+          .friction = info.material.friction,
+          .restitution = info.material.restitution,
+          .surface_speed = info.material.surface_speed,
+          .rolling_resistance = info.material.rolling_resistance,
+          .filter = info.filter(),
+          .sensor = info.has(ShapeInfo::sensor),
+          .pre_solve = (info.hooks & 1) != 0,
+          .reports = reports(),
+          .user_data = info.user_data,
+          .sees_sensors = info.has(ShapeInfo::sees_sensors)};
+}
+
+bool ConstShape::is_hooked(const Module& module) const {
+  const std::vector<Hooks::Entry>& order = world_->hooks.order;
+  const auto entry = std::ranges::find(order, &module, &Hooks::Entry::module);
+  const u32 hooks = info_of(world_, id_, "Shape::is_hooked").hooks;
+  return entry != order.end() && (hooks >> entry->bit & 1) != 0;
 }
 
 Aabb ConstShape::bounds() const {

@@ -321,13 +321,7 @@ TileKind ConstTileMap::kind(int kind) const {
   const u32 row = call.live_kind(kind);
   if (row == 0) return {};
   const TilePattern pattern = pattern_of(call.model, row);
-  const ConstShape shape(*world_, call.model.shape_id(pattern.shape));
-  const Material material = shape.material();
-  TileKind result{.shape = {shape.density(), material.friction, material.restitution, material.surface_speed,
-                            material.rolling_resistance, shape.filter(), shape.is_sensor(),
-                            (call.model.shapes[pattern.shape].hooks & 1) != 0, shape.reports(), shape.user_data(),
-                            shape.sees_sensors()},
-                  .per_cell = pattern.per_cell};
+  TileKind result{.shape = ConstShape(*world_, call.model.shape_id(pattern.shape)).def(), .per_cell = pattern.per_cell};
   const Convex full = full_cell(call.layout().cell_size);
   const Convex& first = pattern.outlines.front();
   if (pattern.outlines.size() > 1 || first.radius != 0 || !std::ranges::equal(first.corners(), full.corners())) {

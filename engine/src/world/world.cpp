@@ -158,6 +158,7 @@ void World::on_after_step(std::function<void(float)> hook) {
 
 void World::report(const Error& error) const { state_->hooks.on_error(error); }
 bool World::check_unlocked(std::string_view call) const { return Call(*state_, call).unlocked(); }
+bool World::is_busy() const { return state_->stepping || state_->hooks.locks > 0; }
 
 Events World::events() const {
   if (!Call(*state_, "World::events").usable()) return {};

@@ -47,6 +47,8 @@ Kind read_kind(Object& object) {
   if constexpr (requires { joint.limits; }) object.read("limits", joint.limits);
   if constexpr (requires { joint.motor; }) object.read("motor", joint.motor);
   if constexpr (requires { joint.spring; }) object.read("spring", joint.spring);
+  if constexpr (requires { joint.rest; }) object.read("rest", joint.rest);
+  if constexpr (requires { joint.angle; }) object.read("angle", joint.angle);
   if constexpr (requires { joint.target; }) object.read("target", joint.target);
   if constexpr (requires { joint.max_force; }) object.read("max_force", joint.max_force);
   if constexpr (requires { joint.max_torque; }) object.read("max_torque", joint.max_torque);
