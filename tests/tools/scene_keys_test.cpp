@@ -186,6 +186,17 @@ TEST_CASE("the demo's hero uses every mechanic and reaches the flag") {
 
 }  // namespace
 
+TEST_CASE("a platform's start and a portal's top speed") {
+  Scene scene = parsed(R"({"version": 1, "bodies": [{"name": "lift", "type": "kinematic", "shapes": [{"box": [1, 1]}],
+    "platform": {"path": [[0, 0], [4, 0]], "start": {"next_point": 0, "along": 0.25, "reversed": true, "wait": 1}}}],
+    "portals": [{"name": "door", "a": {"position": [0, 9]}, "b": {"position": [9, 9]}, "width": 1, "max_speed": 5}],
+    "script": [{"step": 1, "portal": "door", "max_speed": 6}]})");
+  CHECK(scene.world().find<Portals>()->def(scene.portal("door")).max_speed == 5);
+  run_to(scene, 120);
+  CHECK(scene.world().find<Portals>()->def(scene.portal("door")).max_speed == 6);
+  CHECK(scene.world().body(scene.body("lift")).position() == near({2, 0}, 1e-3));
+}
+
 TEST_CASE("the keys of areas") {
   Scene scene = parsed(R"({"version": 1, "bodies": [{"type": "static", "shapes": [
     {"name": "all", "circle": 5, "area": {"density": 3, "flow": [1, 2], "drag": 4, "angular_drag": 5, "gravity": [6, 7],

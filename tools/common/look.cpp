@@ -27,6 +27,10 @@ Color color_of(const Scene& scene, ShapeId shape) {
   const World& world = scene.world();
   const ConstShape source = world.shape(world.shape(shape).source());
   const ConstBody body = world.body(source.body());
+  if (const Areas& areas = *world.find<Areas>(); areas.contains(source.id())) {
+    const AreaDef area = areas.def(source.id());
+    return area.density > 0 ? 0x3d9bff : area.drag ? 0xbfeee0 : 0x8a6fd6;  // Water, wind and gravity.
+  }
   if (source.is_sensor()) return 0xffe27a;
   if (body.type() == BodyType::kinematic) return 0x4fd1c5;
   if (world.find<OneWays>()->contains(source.id())) return 0xb9a2ff;

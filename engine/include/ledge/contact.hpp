@@ -100,4 +100,12 @@ struct PendingHit {
   Vec2 normal{0, 0};        ///< Out of the obstacle.
 };
 
+/// An overlap that `accept_overlap` may refuse. The pieces are in the world, at a moment when they overlapped.
+struct PendingOverlap {
+  ShapeId sensor{};
+  ShapeId visitor{};
+  Convex sensor_piece{};
+  Convex visitor_piece{};
+};
+
 }  // namespace ledge

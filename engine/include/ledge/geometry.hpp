@@ -125,6 +125,12 @@ struct Manifold {
   }
 };
 
+/// The middle of a manifold's points.
+inline Vec2 middle_of(const Manifold& manifold) {
+  return manifold.count == 2 ? 0.5f * (manifold.points[0].position + manifold.points[1].position)
+                             : manifold.points[0].position;
+}
+
 /// The manifold that the step would make of two pieces, keeping the points whose gap is at most `max_gap`.
 Manifold collide(const Convex& a, const Convex& b, float max_gap);
 

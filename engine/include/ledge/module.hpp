@@ -37,6 +37,9 @@ class Module {
   /// For each hit where either shape is hooked by this module; false lets the mover pass. It may change nothing,
   /// and is called from every thread that runs queries.
   virtual bool accept_hit(const PendingHit& /*hit*/) const { return true; }
+  /// For each awake overlap with a sensor where this module hooked a shape that is on a dynamic body; false makes it
+  /// none. It may change nothing.
+  virtual bool accept_overlap(const PendingOverlap& /*overlap*/) const { return true; }
   /// After everything has moved, when `World::events` are those of this step. It may change anything.
   virtual void after_step(float /*dt*/) {}
 

@@ -38,11 +38,6 @@ inline Vec2 furthest_corner(const Convex& piece, Vec2 direction) {
   return corner_of(piece, best);
 }
 
-// Of a manifold that has points.
-inline Vec2 middle_of(const Manifold& manifold) {
-  return 0.5f * (manifold.used().front().position + manifold.used().back().position);
-}
-
 // Over all eight points, used or not, which compiles to four vector additions.
 inline Convex shifted(const Convex& piece, Vec2 move) {
   std::array<float, 2 * Convex::max_points> coordinates;

@@ -85,6 +85,11 @@ struct Hooks {
     return std::ranges::all_of(
         order, [&](Entry entry) { return (bits >> entry.bit & 1) == 0 || entry.module->accept_hit(hit); });
   }
+  bool accepts(u32 bits, const PendingOverlap& overlap) const {
+    const Lock lock(*this);
+    return std::ranges::all_of(
+        order, [&](Entry entry) { return (bits >> entry.bit & 1) == 0 || entry.module->accept_overlap(overlap); });
+  }
 };
 
 }  // namespace ledge

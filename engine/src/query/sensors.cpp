@@ -8,10 +8,44 @@
 namespace ledge {
 namespace {
 
-bool overlap_now(const Pieces& pieces, const Pair& pair) {
+// Asks the modules about two pieces that overlap, and are given relative to `origin`.
+bool accepted(const Model& model, const Hooks& hooks, const Pair& pair, const Convex& sensor, const Convex& visitor,
+              Vec2 origin) {
+  const auto hooks_of = [&](u32 side) -> u32 {
+    const u32 bits = model.shape_of(pair.piece(side)).hooks;
+    return bits != 0 && model.bodies.info[pair.body(side)].is_dynamic() ? bits : 0;
+  };
+  const u32 bits = hooks_of(0) | hooks_of(1);
+  const auto shape_of = [&](u32 piece) { return model.shape_id(model.pieces.info[piece].shape); };
+  return bits == 0 || hooks.accepts(bits, PendingOverlap{shape_of(pair.piece_a), shape_of(pair.piece_b),
+                                                         shifted(sensor, origin), shifted(visitor, origin)});
+}
+
+// A quick proof of overlap, which nearly everything that is in a large sensor has: the visitor's point that is deepest
+// behind the nearest edge is behind every edge.
+bool reaches_into(const Convex& sensor, const Convex& visitor) {
+  if (sensor.count < 3) return false;
+  const auto beyond_edge = [&](Vec2 point) {
+    for (int i = 0; i < sensor.count; ++i) {
+      if (cross(edge_of(sensor, i), point - corner_of(sensor, i)) < 0) return i;
+    }
+    return -1;
+  };
+  const int edge = beyond_edge(visitor.points[0]);
+  if (edge < 0) return true;
+  const Vec2 inwards = perp(edge_of(sensor, edge));
+  const Vec2 corner = std::ranges::max(visitor.corners(), {}, [&](Vec2 point) { return glm::dot(point, inwards); });
+  return beyond_edge(visitor.radius > 0 ? corner + visitor.radius * glm::normalize(inwards) : corner) < 0;
+}
+
+bool overlap_now(const Model& model, const Hooks& hooks, const Pair& pair) {
+  const Pieces& pieces = model.pieces;
   if (!pieces.bounds[pair.piece_a].overlaps(pieces.bounds[pair.piece_b])) return false;
   const Vec2 origin = pieces.placed[pair.piece_b].head.center;
-  return distance(pieces.in_world(pair.piece_a, origin), pieces.in_world(pair.piece_b, origin)).distance == 0;
+  const Convex sensor = pieces.in_world(pair.piece_a, origin);
+  const Convex visitor = pieces.in_world(pair.piece_b, origin);
+  return (reaches_into(sensor, visitor) || distance(sensor, visitor).distance == 0) &&
+         accepted(model, hooks, pair, sensor, visitor, origin);
 }
 
 // A module that hooks a sensor acts on what is in it, so that must not sleep through the sensor's coming or moving.
@@ -22,7 +56,7 @@ bool disturbs(const Model& model, const Pair& pair, bool changed) {
 }
 
 // Whether they went into each other and out again within the last step.
-bool crossed(const Model& model, const Pair& pair) {
+bool crossed(const Model& model, const Hooks& hooks, const Pair& pair) {
   const Motion& a = model.bodies.motion[pair.body_a];
   const Motion& b = model.bodies.motion[pair.body_b];
   const float slop = model.tuning().slop;
@@ -39,7 +73,10 @@ bool crossed(const Model& model, const Pair& pair) {
   const float closing = closing_at(*impact, sensor, visitor);
   if (closing * (1 - impact->fraction) <= 0.2f * slop) return false;
   const float inside = impact->fraction + 0.2f * slop / closing;
-  return distance(sensor.at(inside, visitor.pivot), visitor.at(inside, visitor.pivot)).distance == 0;
+  const Convex sensor_then = sensor.at(inside, visitor.pivot);
+  const Convex visitor_then = visitor.at(inside, visitor.pivot);
+  return distance(sensor_then, visitor_then).distance == 0 &&
+         accepted(model, hooks, pair, sensor_then, visitor_then, visitor.pivot);
 }
 
 }  // namespace
@@ -48,13 +85,15 @@ void prune_sensor_pairs(Model& model) {
   const Array<Pair>& pairs = model.contacts.bucket(Bucket::sensors);
   for (u32 i = pairs.size(); i-- > 0;) {
     const Pair& pair = pairs[i];
+    // A touch is left for `update_sensors` to end, in case an image has taken it over.
+    if (model.contacts.links[pair.tail.contact].has(ContactLink::touching)) continue;
     if (!model.pieces.placed[pair.piece_a].box.overlaps(model.pieces.placed[pair.piece_b].box)) {
       destroy_contact(model, pair.tail.contact);
     }
   }
 }
 
-void update_sensors(Model& model) {
+void update_sensors(Model& model, const Hooks& hooks) {
   Contacts& contacts = model.contacts;
   const Array<Pair>& pairs = contacts.bucket(Bucket::sensors);
   // All the begins come first, so that going from one piece of a shape to the next raises nothing.
@@ -66,8 +105,8 @@ void update_sensors(Model& model) {
     const Pair pair = pairs[i];
     const u32 contact = pair.tail.contact;
     const bool before = contacts.links[contact].has(ContactLink::touching);
-    const bool now = overlap_now(model.pieces, pair);
-    const bool visited = before || now || crossed(model, pair);
+    const bool now = overlap_now(model, hooks, pair);
+    const bool visited = before || now || crossed(model, hooks, pair);
     if (visited && !before) set_touching(model, contact, true);
     if (visited && !now) leaving.push(contact);
     if (visited && disturbs(model, pair, before != now)) disturbed.push(pair.body_b);

@@ -60,7 +60,7 @@ class Step {
     report_touches(model_, world_.solver.touch_changes.span());
     world_.narrowphase.report(model_);
     lap(Stage::contacts);
-    update_sensors(model_);
+    update_sensors(model_, world_.hooks);
     lap(Stage::sensors);
     break_joints(model_, world_.solver.layout.breakable.span());
     contain_blow_ups();

@@ -1,4 +1,6 @@
 // The calls of the Areas module.
+#include <ledge/float_mode.hpp>
+
 #include "area/state.hpp"
 #include "common/check.hpp"
 
@@ -15,7 +17,7 @@ constexpr std::string_view not_an_area = "the shape is not an area";
 constexpr float largest = 1e9f;
 constexpr float arrow_length = 0.6f;  // Metres.
 
-Vec2 middle_of(const ConstShape& shape) {
+Vec2 local_middle_of(const ConstShape& shape) {
   std::vector<Convex> pieces;
   shape.local_pieces(pieces);
   if (pieces.empty()) return {0, 0};
@@ -37,7 +39,7 @@ Area area_of(const ConstShape& sensor, const AreaDef& def) {
             .is_fluid = needs_drag || def.drag || def.angular_drag > 0,
             .has_gravity = def.gravity.has_value()};
   if (def.attractor) {
-    area.center = def.attractor->center ? *def.attractor->center : middle_of(sensor);
+    area.center = def.attractor->center ? *def.attractor->center : local_middle_of(sensor);
     area.strength = def.attractor->strength;
     area.radius = def.attractor->radius;
   }
@@ -81,6 +83,7 @@ Areas::~Areas() = default;
 
 bool Areas::add(ShapeId sensor, const AreaDef& def) {
   World& world = state_->world;
+  const FloatMode mode;
   const float meter = world.units_per_meter();
   const Attractor attractor = def.attractor.value_or(Attractor{.strength = 1});
   Check check(world, "Areas::add");
@@ -149,6 +152,7 @@ Immersion Areas::immersion(BodyId body) const {
 Vec2 Areas::gravity_at(Vec2 point) const {
   const World& world = state_->world;
   if (!Check(world, "Areas::gravity_at").value(is_finite(point), "point is not finite")) return {0, 0};
+  const FloatMode mode;
   area::ZoneFinder finder;  // Its own, since many threads may ask at once.
   area::GravitySum sum;
   for (const area::Zone& zone : finder.near(world, state_->areas, {point, point}, {})) sum.add(zone, point, {0, 0}, 0);

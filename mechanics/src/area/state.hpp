@@ -30,7 +30,6 @@ struct Areas::State {
   /// Sets the field of every awake body that is in an area, and clears that of each that has left.
   void step(const Module& module, float dt);
   void visit(BodyId id);
-  bool is_bobbing(const ConstBody& body, const Mass& mass);
   void clear_leavers();
   bool was_visited(BodyId id) const { return id.index < visited.size() && visited[id.index] == steps; }
 
@@ -43,8 +42,6 @@ struct Areas::State {
   std::vector<BodyId> bodies;
   std::vector<ShapeId> shapes;
   std::vector<BodyMove> moves;
-  std::vector<Touch> touches;
-  float meter = 1;
   std::vector<Passage> passages;  ///< By body.
   std::pmr::vector<Mouth> mouths{&world.allocator()};
   /// By body index: the last value of `steps` at which an area affected it.

@@ -6,30 +6,11 @@
 #include <tuple>
 
 namespace ledge {
-namespace {
-
-// Metres per second. A large body bobs so slowly that the engine would put it to sleep at the top of a swing, so one
-// that only a fluid holds must be ten times as still.
-constexpr float still_speed = 0.005f;
-constexpr float lively_speed = 0.1f;  // Above this the engine keeps it awake anyway.
-
-}  // namespace
-
-bool Areas::State::is_bobbing(const ConstBody& body, const Mass& mass) {
-  const Vec2 velocity = body.velocity();
-  const float spin = body.angular_velocity();
-  const float squared = glm::dot(velocity, velocity) + spin * spin * mass.inertia / mass.mass;
-  if (squared < still_speed * still_speed * meter * meter || squared > lively_speed * lively_speed * meter * meter)
-    return false;
-  body.contacts(touches);
-  return touches.empty();
-}
 
 void Areas::State::step(const Module& module, float dt) {
   ++steps;
   visits = 0;
   if (!areas.rows().empty()) {
-    meter = world.units_per_meter();
     surveyor.begin(dt);
     passages.clear();
     if (const Portals* portals = world.find<Portals>()) portals->passages(passages);
@@ -65,10 +46,8 @@ void Areas::State::visit(BodyId id) {
   Immersion immersion = found.soak.immersion;
   if (field == Field{} && !immersion.area) return;
   body.set_field(field);
-  const Mass mass = body.mass();
-  if ((found.soak.is_adrift || (immersion.area && is_bobbing(body, mass))) && body.is_awake()) body.wake();
   immersion.share = std::min(immersion.share, 1.f);
-  immersion.buoyancy = field.force / mass.mass;
+  immersion.buoyancy = field.force / body.mass().mass;
   visitors.put({id, immersion});
   if (id.index >= visited.size()) visited.resize(id.index + 1);
   visited[id.index] = steps;

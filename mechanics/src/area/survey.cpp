@@ -6,9 +6,6 @@
 namespace ledge::area {
 namespace {
 
-// A body at this share of a current's speed is being carried, and must not fall asleep however slow that is.
-constexpr float carried_share = 0.5f;
-
 // Nearly the turn by `angle` while that is small, always of unit length, and with no sine (Cayley's transform).
 Rotation small_turn(float angle) {
   const float squared = angle * angle / 4;
@@ -42,7 +39,6 @@ void Soak::add(const Soak& image, Rotation back) {
   pull += back * image.pull;
   angular_drag += image.angular_drag;
   angular_pull += image.angular_pull;
-  is_adrift = is_adrift || image.is_adrift;
   immersion.share += image.immersion.share;
   if (image.largest_share <= largest_share) return;
   largest_share = image.largest_share;
@@ -172,8 +168,7 @@ void Surveyor::soak_part(const Subject& subject, const Outline& wet, const Zone&
   const Moments moments = wet.moments();
   if (moments.area <= 0) return;
   const Area& area = *zone.area;
-  const Vec2 current = zone.transform.rotation * area.flow;
-  const Vec2 flow = current + zone.velocity_at(subject.center);
+  const Vec2 flow = zone.transform.rotation * area.flow + zone.velocity_at(subject.center);
   const Vec2 slip = flow - subject.velocity;
   const float spin_slip = zone.spin - subject.spin;
 
@@ -186,7 +181,6 @@ void Surveyor::soak_part(const Subject& subject, const Outline& wet, const Zone&
   soak.pull += rate * (moments.area * slip + spin_slip * perp(moments.first));
   soak.angular_drag += spin_drag;
   soak.angular_pull += turn_rate * cross(moments.first, slip) + spin_drag * spin_slip;
-  soak.is_adrift = soak.is_adrift || glm::dot(current - slip, current) > carried_share * glm::dot(current, current);
   if (area.density == 0) return;
 
   soak.lift -= area.density * moments.area * subject.gravity;

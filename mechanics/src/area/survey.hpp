@@ -23,7 +23,6 @@ struct Soak {
   float angular_pull = 0;
   Immersion immersion{};    ///< All but its buoyancy.
   float largest_share = 0;  ///< That of `immersion.area`.
-  bool is_adrift = false;   ///< It is moving with a current.
 
   /// Takes in that of an image, whose vectors `back` turns into this frame.
   void add(const Soak& image, Rotation back);

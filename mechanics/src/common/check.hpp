@@ -45,4 +45,7 @@ inline bool within(float value, float low, float high) { return value >= low && 
 /// Whether neither coordinate is larger than `limit`. False for NaN.
 inline bool within(Vec2 v, float limit) { return within(v.x, -limit, limit) && within(v.y, -limit, limit); }
 
+/// Whether a vector was once normalised. The margin is far more than rounding, since it only has to catch damage.
+inline bool is_unit(Vec2 v) { return within(glm::dot(v, v), 0.99f, 1.01f); }
+
 }  // namespace ledge

@@ -7,6 +7,9 @@
 
 namespace ledge {
 
+/// In slops. A body rests on what is this near: one slop counts as touching, and a step may open one more.
+inline constexpr float resting_gap = 2;
+
 /// Visits the solid pieces of bodies, and what is near them. It keeps its buffers, so a visit may not start another
 /// of the same kind on the same walker.
 class PieceWalker {
@@ -38,11 +41,5 @@ class PieceWalker {
   std::vector<Convex> pieces_;
   std::vector<Proximity> near_;
 };
-
-/// The middle of a manifold's points.
-inline Vec2 middle_of(const Manifold& manifold) {
-  return manifold.count == 2 ? 0.5f * (manifold.points[0].position + manifold.points[1].position)
-                             : manifold.points[0].position;
-}
 
 }  // namespace ledge

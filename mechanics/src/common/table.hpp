@@ -72,12 +72,6 @@ class IdTable {
     return index(is_valid);
   }
 
-  void save(Writer& out) const { out.write(rows_); }
-  template <class Check>
-  [[nodiscard]] bool restore(Reader& in, Check is_valid) {
-    return in.read(rows_) && index(is_valid);
-  }
-
  private:
   static constexpr std::uint32_t none = ~std::uint32_t{0};
 
@@ -98,8 +92,5 @@ class IdTable {
   std::pmr::vector<Row> rows_;
   std::pmr::vector<std::uint32_t> slots_;  // By the index of an id.
 };
-
-template <Plain Row>
-using Table = IdTable<Row>;
 
 }  // namespace ledge

@@ -1,3 +1,4 @@
+#include <ledge/float_mode.hpp>
 #include <ledge/mechanics/one_way.hpp>
 
 #include "common/check.hpp"
@@ -17,13 +18,19 @@ namespace {
 
 constexpr std::string_view not_one_way = "the shape is not one-way";
 constexpr float drop_patience = 0.1f;  // Seconds after which a drop that something else holds up is given up.
-
-bool is_unit(Vec2 v) { return within(dot(v, v), 0.99f, 1.01f); }
+constexpr float marker_length = 0.2f;  // Metres, of the line that shows a solid face.
 
 }  // namespace
 
 struct OneWays::State {
-  explicit State(const World& in) : world(&in), rule(in), default_up(0, in.gravity().y > 0 ? -1 : 1) {}
+  explicit State(const World& in) : world(&in), rule(in) {
+    if (const bool down = in.gravity().y > 0; down != in.is_y_down()) rule.defaults.up = down ? -1 : 1;
+  }
+
+  Vec2 default_up() const {
+    const bool down = rule.defaults.up == 0 ? world->is_y_down() : rule.defaults.up < 0;
+    return {0, down ? -1 : 1};
+  }
 
   // The ledge that `shape` is to `other`, or null. An image of a one-way shape is solid: it has another frame.
   const Ledge* ledge_to(ShapeId shape, ShapeId other) const {
@@ -45,7 +52,6 @@ struct OneWays::State {
 
   const World* world;
   one_way::Rule rule;
-  Vec2 default_up;
   PieceWalker walker;
   std::vector<ShapeId> shapes;
 };
@@ -58,7 +64,7 @@ bool OneWays::State::is_over(const Drop& drop, float dt) const {
   const float fall = -dot(velocity, ground.transform().rotation * drop.normal);
   const float slop = world->slop();
   if (drop.age > drop_patience && fall < slop) return true;
-  return drop.depth(*world) > 4 * slop + drop.tolerance + std::max(fall, 0.f) * dt;
+  return drop.depth(*world) > (one_way::drop_reach + 1) * slop + drop.tolerance + std::max(fall, 0.f) * dt;
 }
 
 Verdict OneWays::State::judge(Contact& contact, const Ledge& ledge, bool ledge_is_a) const {
@@ -95,7 +101,8 @@ OneWays::OneWays(World& world) : world_(&world), state_(std::make_unique<State>(
 OneWays::~OneWays() = default;
 
 bool OneWays::add(ShapeId shape, const OneWayDef& def) {
-  const Vec2 direction = def.direction.value_or(state_->default_up);
+  const FloatMode mode;
+  const Vec2 direction = def.direction.value_or(state_->default_up());
   const float size = std::max(std::abs(direction.x), std::abs(direction.y));
   Check check(*world_, "OneWays::add");
   check.unlocked()
@@ -122,6 +129,12 @@ void OneWays::remove(ShapeId shape) {
 
 bool OneWays::contains(ShapeId shape) const { return state_->rule.ledges.find(shape) && world_->contains(shape); }
 
+OneWayDef OneWays::def(ShapeId shape) const {
+  if (!Check(*world_, "OneWays::def").shape(shape).id(contains(shape), not_one_way)) return {};
+  const Ledge& ledge = *state_->rule.ledges.find(shape);
+  return {ledge.direction, ledge.fixed_in_world != 0, ledge.tolerance};
+}
+
 Vec2 OneWays::direction(ShapeId shape) const {
   if (!Check(*world_, "OneWays::direction").shape(shape).id(contains(shape), not_one_way)) return {0, 0};
   return state_->rule.ledges.find(shape)->up(*world_);
@@ -129,6 +142,7 @@ Vec2 OneWays::direction(ShapeId shape) const {
 
 bool OneWays::drop(BodyId body) {
   if (!Check(*world_, "OneWays::drop").unlocked().body(body, BodyType::dynamic)) return false;
+  const FloatMode mode;
   const Vec2 center = world_->body(body).center();
   const Vec2 weight = world_->body(body).gravity();
   std::optional<Drop> drop;
@@ -139,7 +153,7 @@ bool OneWays::drop(BodyId body) {
     const Transform to_ground = world_->body(near.body).transform().inverse();
     drop = Drop{body, near.body, to_ground * center, to_ground.rotation * -near.manifold.normal, ledge->tolerance};
   };
-  state_->walker.neighbours(*world_, body, 2 * world_->slop(), {}, consider);
+  state_->walker.neighbours(*world_, body, resting_gap * world_->slop(), {}, consider);
   if (!drop) return false;
   state_->rule.drops.put(*drop);
   world_->body(body).wake();
@@ -147,7 +161,7 @@ bool OneWays::drop(BodyId body) {
 }
 
 void OneWays::before_step(float dt) {
-  Table<Drop>& drops = state_->rule.drops;
+  IdTable<Drop>& drops = state_->rule.drops;
   for (std::size_t i = drops.rows().size(); i-- > 0;) {
     Drop& drop = drops.rows()[i];
     if (!world_->contains(drop.id) || state_->is_over(drop, dt)) {
@@ -187,7 +201,7 @@ void OneWays::body_destroyed(BodyId body) {
 }
 
 void OneWays::draw(DebugDraw& draw) const {
-  const float length = 0.2f * world_->units_per_meter();
+  const float length = marker_length * world_->units_per_meter();
   std::vector<Convex> pieces;
   for (const Ledge& ledge : state_->rule.ledges.rows()) {
     if (!world_->contains(ledge.id) || !world_->body(ledge.body).is_enabled()) continue;
@@ -202,21 +216,8 @@ void OneWays::draw(DebugDraw& draw) const {
   }
 }
 
-void OneWays::save(Writer& out) const {
-  out.write(state_->default_up);
-  state_->rule.ledges.save(out);
-  state_->rule.drops.save(out);
-}
+void OneWays::save(Writer& out) const { state_->rule.save(out); }
 
-bool OneWays::restore(Reader& in) {
-  const auto sound_ledge = [](const Ledge& ledge) {
-    return is_unit(ledge.direction) && within(ledge.tolerance, 0, limits::magnitude);
-  };
-  const auto sound_drop = [](const Drop& drop) {
-    return is_unit(drop.normal) && is_finite(drop.start) && is_finite(drop.tolerance) && is_finite(drop.age);
-  };
-  return in.read(state_->default_up) && is_unit(state_->default_up) && state_->rule.ledges.restore(in, sound_ledge) &&
-         state_->rule.drops.restore(in, sound_drop);
-}
+bool OneWays::restore(Reader& in) { return state_->rule.restore(in); }
 
 }  // namespace ledge

@@ -87,7 +87,7 @@ bool Rule::is_dropping(const Meeting& meeting, const Face& face) const {
   const Drop* drop = drops.find(meeting.visitor);
   if (!drop || !world_->contains(drop->ground)) return false;
   const float gap = std::min(meeting.separation, face.height_of(meeting.visitor_piece));
-  return gap + drop->depth(*world_) < 3 * world_->slop();
+  return gap + drop->depth(*world_) < drop_reach * world_->slop();
 }
 
 Rule::Footing Rule::footing(const Ledge& ledge, const Meeting& meeting) const {
@@ -105,7 +105,7 @@ Rule::Footing Rule::footing(const Ledge& ledge, const Meeting& meeting) const {
 
 // The normal of the surface that goes on from the end of the face that the normal leans over, if there is one.
 std::optional<Vec2> Rule::surface_beyond(const Ledge& ledge, const Meeting& meeting, const Face& face) const {
-  const float step = 2 * world_->slop();
+  const float step = resting_gap * world_->slop();  // Past any gap that a body could not feel.
   const Vec2 tangent = face.tangent();
   const float along = dot(meeting.normal, tangent) < 0 ? face.start - step : face.end + step;
   const Vec2 spot = along * tangent + face.level * face.normal;

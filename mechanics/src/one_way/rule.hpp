@@ -41,6 +41,16 @@ struct Drop {
   }
 };
 
+/// What `OneWayDef` leaves open.
+struct Defaults {
+  /// The sign of y that is up, if gravity had been turned over when the module was added. Zero for the world's own.
+  std::int32_t up = 0;
+};
+
+/// In slops. A drop opens the faces that are this near to the body's feet, and is over one slop further down, where
+/// the ordinary rule takes the body to be passing.
+inline constexpr float drop_reach = resting_gap + 1;
+
 /// What a contact remembers in its word.
 enum class Verdict : std::uint32_t {
   clear,    ///< Not solid in this step, and open to judgement in the next.
@@ -74,8 +84,12 @@ class Rule {
   /// Whether a meeting is solid. At a join between pieces it may straighten `meeting.normal`.
   Verdict judge(const Ledge& ledge, Meeting& meeting) const;
 
-  Table<Ledge> ledges;
-  Table<Drop> drops;
+  void save(Writer& out) const;
+  [[nodiscard]] bool restore(Reader& in);
+
+  Defaults defaults;
+  IdTable<Ledge> ledges;
+  IdTable<Drop> drops;
 
  private:
   struct Footing {

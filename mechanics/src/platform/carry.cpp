@@ -8,6 +8,7 @@ namespace {
 
 constexpr float min_support = 0.2f;    // A surface bears a body if it faces at least this much up, as a cosine.
 constexpr float parting_speed = 0.5f;  // Metres per second. A body that leaves or arrives faster is not at rest.
+constexpr float held_share = 0.02f;    // Of the deck's speed. Friction would have given a free rider more than this.
 
 // Against the body's weight, of unit length; zero if it has none.
 Vec2 up_for(ConstBody body) {
@@ -45,7 +46,7 @@ void Carrier::queue(const Load& load) {
 
 void Carrier::find_touching(BodyId body, const QueryFilter& filter) {
   touching_.clear();
-  walker_.neighbours(*world_, body, 2 * world_->slop(), filter,
+  walker_.neighbours(*world_, body, resting_gap * world_->slop(), filter,
                      [&](ShapeId, const Convex&, const Proximity& near) { touching_.push_back(near); });
 }
 
@@ -150,7 +151,7 @@ void Carrier::allow_for_slip(const Platform& platform, Load& load) {
   const Vec2 across = perp(up_for(body));
   const Plan& plan = fleet_->plan_of(platform);
   const float deck = dot(platform.velocity.at(body.center() - plan.position), across);
-  if (std::abs(dot(body.velocity(), across)) >= 0.02f * std::abs(deck)) return;
+  if (std::abs(dot(body.velocity(), across)) >= held_share * std::abs(deck)) return;
   load.change = plan.velocity - platform.velocity;
   load.change.linear += deck * across;
 }

@@ -9,6 +9,19 @@ namespace {
 
 constexpr int max_looks = 4;  // A load that is still growing after this many queries gets the full test.
 
+// Lengths are in slops.
+constexpr float tolerance = 0.2f;    // Of the squeeze. A loaded contact sinks about this far, so finer is noise.
+constexpr float least_pace = 1e-5f;  // A slower move is rounding, and cannot be stretched to the foresight.
+constexpr float crushed = 2;         // No weight presses a body this far into both a platform and an obstacle.
+
+// A push next to a hinge is taken to be at least this share of the fastest point's, or the look ahead would be an
+// angle too wide for a linear problem.
+constexpr float least_lever = 0.1f;
+// A force below this share of the greatest belongs to a bystander that is being shoved aside, not to the pinch.
+constexpr double heavy_share = 0.05;
+// A platform that does less than this share of another mover's work is not the one that is pinching.
+constexpr double own_share = 0.02;
+
 bool encloses(const Aabb& outer, const Aabb& inner) {
   return outer.lower.x <= inner.lower.x && outer.lower.y <= inner.lower.y && outer.upper.x >= inner.upper.x &&
          outer.upper.y >= inner.upper.y;
@@ -19,8 +32,9 @@ bool encloses(const Aabb& outer, const Aabb& inner) {
 // Whether something that no box shows may hold a body back.
 bool Guard::is_tied(ConstBody body) {
   body.joints(joints_);
+  body.images(images_);
   const Locks locks = body.locks();
-  return !joints_.empty() || locks.x || locks.y || body.source() != body.id() || !crowd_.passages_of(body.id()).empty();
+  return !joints_.empty() || locks.x || locks.y || body.source() != body.id() || !images_.empty();
 }
 
 // If a box holds the platform, every dynamic body that is in it, and their way ahead, and nothing else, then they can
@@ -34,7 +48,7 @@ bool Guard::is_clear(Platform& platform, const Plan& plan) {
   const bool turns = plan.move.angular != 0;
   const Vec2 ahead = turns ? Vec2{0, 0} : plan.move.linear * (reach / distance);
   const auto way_of = [&](const Aabb& bounds) { return turns ? bounds.grown(reach) : bounds.swept(ahead); };
-  const float play = 0.2f * world_->slop();
+  const float play = tolerance * world_->slop();
 
   Aabb needed = way_of(body.bounds());
   if (platform.lookout.lower == platform.lookout.upper) {
@@ -90,38 +104,37 @@ float Guard::pace_of(const Platform& platform, const Plan& plan) {
   };
   walker_.neighbours(*world_, platform.id, farthest + foresight(platform), {.statics = false, .kinematics = false},
                      consider);
-  return std::max(pace, 0.1f * farthest);
+  return std::max(pace, least_lever * farthest);
 }
 
 std::optional<Finding> Guard::examine(const Platform& platform, const Plan& plan) {
   met_platform_ = false;
   const float slop = world_->slop();
   const float pace = pace_of(platform, plan);
-  if (pace < 1e-5f * slop) return std::nullopt;
+  if (pace < least_pace * slop) return std::nullopt;
   const float length = std::min(pace + foresight(platform), std::max(plan.to_stop, pace));
-  Crowd::Trial trial{platform.id, plan.move * (length / pace), length / pace, length};
+  SqueezeBuilder::Trial trial{platform.id, plan.move * (length / pace), length / pace, length};
 
-  const float tolerance = 0.2f * slop;
   float room = 0;
   Reading reading;
   const bool standing = plan.was_pinched && platform.yields() && platform.velocity.is_zero();
   if (standing && platform.id.index >= dead_ends_.size()) dead_ends_.resize(platform.id.index + 1);
   std::uint64_t problem = 0;
   do {
-    if (!crowd_.gather(trial, squeeze_)) return std::nullopt;
+    if (!builder_.gather(trial, squeeze_)) return std::nullopt;
     if (standing && trial.others_close) {
       problem = fingerprint(platform, pace);
       if (problem == dead_ends_[platform.id.index]) return Finding{};
     }
-    double share = squeeze_.solve(tolerance);
+    double share = squeeze_.solve(tolerance * slop);
     reading = read(platform.id);
     // Bodies that are pressed into each other now will want that room back.
     if (reading.own_work > 0)
       share -= reading.relief / std::max(reading.own_work, reading.own_work + reading.other_work);
     room = reading.crushing ? 0 : static_cast<float>(std::clamp(share, 0.0, 1.0)) * length;
-    if (!reading.crushing && room >= length - tolerance) return std::nullopt;
+    if (!reading.crushing && room >= length - tolerance * slop) return std::nullopt;
     // If another mover bears all the load, the pinch is its own, and may hide one of this platform's.
-  } while (reading.own_work <= 0.02 * reading.other_work && std::exchange(trial.others_close, false));
+  } while (reading.own_work <= own_share * reading.other_work && std::exchange(trial.others_close, false));
 
   // A platform that has stopped needs a little more than its clearance to start again, so that it does not twitch.
   const float allowed = room - platform.clearance - (1 - room / length) * reading.unheeding;
@@ -130,7 +143,7 @@ std::optional<Finding> Guard::examine(const Platform& platform, const Plan& plan
 
   if (standing && step == 0 && !met_platform_) dead_ends_[platform.id.index] = problem;
   list_trapped(reading, room - step);
-  Finding finding{.share = step / pace, .bodies = trapped_, .point = crowd_.members().front().center};
+  Finding finding{.share = step / pace, .bodies = trapped_, .point = builder_.members().front().center};
   if (reading.obstacle) {
     finding.obstacle = reading.obstacle->other;
     finding.obstacle_shape = reading.obstacle->other_shape;
@@ -142,7 +155,7 @@ std::optional<Finding> Guard::examine(const Platform& platform, const Plan& plan
 std::uint64_t Guard::fingerprint(const Platform& platform, float pace) const {
   Digest digest;
   digest.add({platform.clearance, pace, platform.id.index});
-  for (const Crowd::Link& link : crowd_.links()) {
+  for (const SqueezeBuilder::Link& link : builder_.links()) {
     digest.add({link.overlap, link.other.index, fleet_->platforms.find(link.other) != nullptr});
   }
   squeeze_.describe(digest);
@@ -151,14 +164,14 @@ std::uint64_t Guard::fingerprint(const Platform& platform, float pace) const {
 
 Guard::Reading Guard::read(BodyId platform) {
   Reading reading;
-  for (const Crowd::Link& link : crowd_.links()) {
-    reading.heavy = std::max(reading.heavy, 0.05 * std::abs(squeeze_.force(link.row)));
-    reading.relief += squeeze_.force(link.row) * std::max(link.overlap - 0.2f * world_->slop(), 0.f);
+  for (const SqueezeBuilder::Link& link : builder_.links()) {
+    reading.heavy = std::max(reading.heavy, heavy_share * std::abs(squeeze_.force(link.row)));
+    reading.relief += squeeze_.force(link.row) * std::max(link.overlap - tolerance * world_->slop(), 0.f);
   }
   float own_overlap = 0;
   float obstacle_overlap = 0;
   double strongest = reading.heavy;
-  for (const Crowd::Link& link : crowd_.links()) {
+  for (const SqueezeBuilder::Link& link : builder_.links()) {
     if (link.other_mover != Squeeze::fixed) continue;
     const double force = std::abs(squeeze_.force(link.row));
     const bool own = link.other == platform;
@@ -179,18 +192,18 @@ Guard::Reading Guard::read(BodyId platform) {
     }
   }
   // The step may fail to find a way out that the squeeze sees. What has really happened has the last word.
-  reading.crushing = std::min(own_overlap, obstacle_overlap) > 2 * world_->slop();
+  reading.crushing = std::min(own_overlap, obstacle_overlap) > crushed * world_->slop();
   return reading;
 }
 
 // `unused` is the part of the drive's move in the squeeze that the platform will not make.
 void Guard::list_trapped(const Reading& reading, float unused) {
-  loaded_.assign(crowd_.members().size() + 1, false);
-  for (const Crowd::Link& link : crowd_.links()) {
+  loaded_.assign(builder_.members().size() + 1, false);
+  for (const SqueezeBuilder::Link& link : builder_.links()) {
     if (std::abs(squeeze_.force(link.row)) > reading.heavy) loaded_[link.mover] = loaded_[link.other_mover] = true;
   }
   trapped_.clear();
-  for (const Crowd::Member& member : crowd_.members()) {
+  for (const SqueezeBuilder::Member& member : builder_.members()) {
     if (!loaded_[member.mover] || world_->body(member.body).source() != member.body) continue;
     const Vec2 way = dot(member.push, member.push) > 0 ? normalize(member.push) : Vec2{0, 0};
     trapped_.push_back({member.body, way, std::max(dot(squeeze_.displacement(member.mover), way) - unused, 0.f)});

@@ -1,7 +1,7 @@
 // The crush guard: it sees a pinch before the platform moves.
 #pragma once
 
-#include "platform/crowd.hpp"
+#include "platform/squeeze_builder.hpp"
 
 #include <optional>
 #include <span>
@@ -28,11 +28,9 @@ struct Finding {
 /// Judges the moves of a fleet, one platform at a time.
 class Guard {
  public:
-  Guard(const World& world, const Fleet& fleet) : world_(&world), fleet_(&fleet), crowd_(world, fleet) {}
+  Guard(const World& world, const Fleet& fleet) : world_(&world), fleet_(&fleet), builder_(world, fleet) {}
 
-  /// Call once a step, before the rest.
-  void begin_step() { crowd_.begin_step(); }
-  /// How far beyond its next move a platform looks.
+  /// How far beyond its next move a platform looks: its clearance, the slop that it needs to start again, and one more.
   float foresight(const Platform& platform) const { return platform.clearance + 2 * world_->slop(); }
   /// The quick test, by boxes alone: true if the platform and all that it may push have open space ahead.
   bool is_clear(Platform& platform, const Plan& plan);
@@ -50,7 +48,7 @@ class Guard {
     double heavy = 0;       // A force above this is part of the pinch.
     bool crushing = false;  // Bodies are already pressed into both the platform and an obstacle.
     float unheeding = 0;    // How far the obstacle will close in this step, whatever this platform does.
-    const Crowd::Link* obstacle = nullptr;
+    const SqueezeBuilder::Link* obstacle = nullptr;
   };
 
   bool is_tied(ConstBody body);
@@ -61,13 +59,14 @@ class Guard {
 
   const World* world_;
   const Fleet* fleet_;
-  Crowd crowd_;
+  SqueezeBuilder builder_;
   Squeeze squeeze_;
   PieceWalker walker_;
   bool met_platform_ = false;
   std::vector<ShapeId> shapes_;
   std::vector<Aabb> bystanders_;
   std::vector<JointId> joints_;
+  std::vector<BodyId> images_;
   std::vector<std::uint8_t> loaded_;
   std::vector<Trapped> trapped_;
   // By the index of a platform's body: the last problem that left it no room. It saves solving a sleeping pile

@@ -77,14 +77,20 @@ void Pinches::shift_origin(Vec2 origin) {
 }
 
 void Pinches::save(Writer& out) const {
-  open_.save(out);
-  out.write(caught_);
+  open_.save(out, "pinches");
+  out.write_rows("caught", caught_);
+  begun_.save(out, "pinch_begin", "pinch_begin_bodies");
+  ended_.save(out, "pinch_end", "pinch_end_bodies");
 }
 
-bool Pinches::restore(Reader& in) {
-  begun_.clear();
-  ended_.clear();
-  return open_.restore(in, [](const Open& pinch) { return is_finite(pinch.point); }) && in.read(caught_) &&
+bool Pinches::restore(const Reader& in) {
+  return open_.restore(in, "pinches", [](const Open&) { return true; }) && in.read_rows("caught", caught_) &&
+         begun_.restore(in, "pinch_begin", "pinch_begin_bodies") &&
+         ended_.restore(in, "pinch_end", "pinch_end_bodies") && is_sound();
+}
+
+bool Pinches::is_sound() const {
+  return std::ranges::all_of(open_.rows(), [](const Open& pinch) { return is_finite(pinch.point); }) &&
          std::ranges::is_sorted(caught_, {}, pair_of) &&
          std::ranges::all_of(caught_, [&](const Caught& caught) { return is_open(caught.platform); });
 }
@@ -122,8 +128,9 @@ float Pinches::gap_between(BodyId platform, BodyId body, float reach) {
 }
 
 void Pinches::EventList::clear() {
-  events_.clear();
+  rows_.clear();
   bodies_.clear();
+  events_.clear();
 }
 
 void Pinches::EventList::add(const Open& pinch, std::span<const Caught> caught) {
@@ -132,14 +139,33 @@ void Pinches::EventList::add(const Open& pinch, std::span<const Caught> caught) 
   for (const Caught& one : caught) {
     if (one.reported) bodies_.push_back(one.body);
   }
-  events_.push_back({pinch.id, std::span(bodies_).subspan(first), pinch.obstacle, pinch.obstacle_shape, pinch.point});
-  if (bodies_.capacity() == capacity) return;
-  // The bodies have moved, and the earlier events must follow them.
-  std::size_t start = 0;
-  for (Pinch& event : events_) {
-    event.bodies = std::span(bodies_).subspan(start, event.bodies.size());
-    start += event.bodies.size();
+  rows_.push_back({pinch, static_cast<std::uint32_t>(bodies_.size() - first)});
+  // If the bodies have moved, the earlier events must follow them.
+  bodies_.capacity() == capacity ? publish(rows_.size() - 1, first) : publish(0, 0);
+}
+
+void Pinches::EventList::publish(std::size_t first_row, std::size_t first_body) {
+  events_.resize(first_row);
+  for (const auto& [pinch, count] : std::span(rows_).subspan(first_row)) {
+    events_.push_back(
+        {pinch.id, std::span(bodies_).subspan(first_body, count), pinch.obstacle, pinch.obstacle_shape, pinch.point});
+    first_body += count;
   }
+}
+
+void Pinches::EventList::save(Writer& out, std::string_view name, std::string_view bodies_name) const {
+  out.write_rows(name, rows_);
+  out.write_rows(bodies_name, bodies_);
+}
+
+bool Pinches::EventList::restore(const Reader& in, std::string_view name, std::string_view bodies_name) {
+  events_.clear();
+  if (!in.read_rows(name, rows_) || !in.read_rows(bodies_name, bodies_)) return false;
+  std::uint64_t count = 0;
+  for (const Row& row : rows_) count += row.body_count;
+  if (count != bodies_.size()) return false;
+  publish(0, 0);
+  return true;
 }
 
 }  // namespace ledge::platform

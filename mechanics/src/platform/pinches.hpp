@@ -4,6 +4,7 @@
 #include "platform/guard.hpp"
 
 #include <span>
+#include <string_view>
 #include <vector>
 
 namespace ledge::platform {
@@ -37,7 +38,8 @@ class Pinches {
 
   void shift_origin(Vec2 origin);
   void save(Writer& out) const;
-  [[nodiscard]] bool restore(Reader& in);
+  [[nodiscard]] bool restore(const Reader& in);
+  [[nodiscard]] bool restore_version_1(Reader& in);
 
  private:
   struct Open {
@@ -45,6 +47,13 @@ class Pinches {
     BodyId obstacle{};
     ShapeId obstacle_shape{};
     Vec2 point{0, 0};
+
+    friend void list_columns(Columns& column, Open& pinch) {
+      column("platform", pinch.id);
+      column("obstacle", pinch.obstacle);
+      column("obstacle_shape", pinch.obstacle_shape);
+      column("point", pinch.point);
+    }
   };
   enum class Phase : std::uint16_t { solid, ahead, inside };
   struct Caught {
@@ -52,6 +61,13 @@ class Pinches {
     BodyId body{};
     Phase phase = Phase::solid;
     std::uint16_t reported = 0;  // It was in the begin event.
+
+    friend void list_columns(Columns& column, Caught& caught) {
+      column("platform", caught.platform);
+      column("body", caught.body);
+      column("phase", caught.phase);
+      column("reported", caught.reported);
+    }
   };
   // Events, with the bodies that they point to.
   class EventList {
@@ -59,12 +75,27 @@ class Pinches {
     std::span<const Pinch> events() const { return events_; }
     void clear();
     void add(const Open& pinch, std::span<const Caught> caught);
+    void save(Writer& out, std::string_view name, std::string_view bodies_name) const;
+    [[nodiscard]] bool restore(const Reader& in, std::string_view name, std::string_view bodies_name);
 
    private:
-    std::vector<Pinch> events_;
+    struct Row {
+      Open pinch{};
+      std::uint32_t body_count = 0;
+
+      friend void list_columns(Columns& column, Row& row) {
+        list_columns(column, row.pinch);
+        column("body_count", row.body_count);
+      }
+    };
+    void publish(std::size_t first_row, std::size_t first_body);
+
+    std::vector<Row> rows_;
     std::vector<BodyId> bodies_;
+    std::vector<Pinch> events_;  // Made from those two.
   };
 
+  bool is_sound() const;
   std::span<Caught> caught_by(BodyId platform);
   Caught& catch_body(BodyId platform, BodyId body);
   void set_phase(Caught& caught, Phase phase);
@@ -72,7 +103,7 @@ class Pinches {
   float gap_between(BodyId platform, BodyId body, float reach);
 
   World* world_;
-  Table<Open> open_;
+  IdTable<Open> open_;
   std::pmr::vector<Caught> caught_;  // Sorted by platform, then body.
   EventList begun_;
   EventList ended_;

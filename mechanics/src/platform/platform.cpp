@@ -1,4 +1,5 @@
 // The calls of the Platforms module.
+#include <ledge/float_mode.hpp>
 #include <ledge/mechanics/platform.hpp>
 
 #include "common/check.hpp"
@@ -9,20 +10,28 @@
 
 namespace ledge {
 
+using platform::max_spin;
 using platform::Platform;
 
 namespace {
 
 constexpr float default_clearance = 0.02f;  // Metres.
 constexpr float max_clearance = 100;        // Metres.
-constexpr float max_spin = 1e4f;            // Radians per second.
 constexpr std::string_view bad_speed = "speed is not positive, or is past the limit";
 
 bool is_speed(const World& world, float speed) { return speed > 0 && speed <= limits::speed * world.units_per_meter(); }
 
 bool is_place(const World& world, Vec2 point) { return within(point, limits::coordinate * world.units_per_meter()); }
 
+// Whether the path has a leg that ends at that point.
+bool has_leg(const PlatformDef& def, const PlatformStart& start) {
+  const std::size_t count = def.path.size();
+  const std::size_t first = start.reversed ? count - 1 : 0;
+  return count > 1 && start.next_point < count && (def.mode == PathMode::loop || start.next_point != first);
+}
+
 Check check_def(const World& world, BodyId body, const PlatformDef& def) {
+  const PlatformStart start = def.start.value_or(PlatformStart{});
   const bool timed = !def.path.empty() || def.spin != 0;
   return Check(world, "Platforms::add")
       .unlocked()
@@ -38,29 +47,15 @@ Check check_def(const World& world, BodyId body, const PlatformDef& def) {
       .value(within(def.wait, 0, limits::magnitude), "wait is negative or not finite")
       .value(within(def.clearance.value_or(0), 0, max_clearance * world.units_per_meter()),
              "clearance is negative, not finite or more than 100 m")
+      .value(!def.start || has_leg(def, start), "start has a next_point at which no leg of the path ends")
+      .value(within(start.along, 0, 1), "start has an along that is not from 0 to 1")
+      .value(within(start.wait, 0, limits::magnitude), "start has a wait that is negative or not finite")
       .value(def.mode <= PathMode::once && def.easing <= Easing::smooth && def.on_crush <= OnCrush::ignore,
              "mode, easing or on_crush is none of its values");
 }
 
 Check check_platform(const World& world, const Platforms& platforms, std::string_view call, BodyId body) {
   return Check(world, call).body(body).id(platforms.contains(body), "the body is not a platform");
-}
-
-// Whether a restored record is safe to step, given the number of points in the pool.
-bool is_sound(const Platform& platform, std::size_t pool) {
-  const platform::Progress& progress = platform.progress;
-  const auto is_time = [](double seconds) { return seconds >= 0 && seconds <= limits::magnitude; };
-  const auto is_bounded = [](Vec2 v) { return within(v, limits::magnitude); };
-  const std::uint32_t count = platform.point_count;
-  const std::uint32_t next = (progress.from + (progress.backwards ? count - 1 : 1)) % std::max(count, 1u);
-  return count != 1 && std::uint64_t{platform.first_point} + count <= pool &&
-         (count == 0 || (progress.from < count && progress.to == next)) && progress.along >= 0 && progress.along <= 1 &&
-         is_time(progress.pause) && is_time(progress.late) && is_time(platform.delay) && is_time(platform.wait) &&
-         platform.speed > 0 && within(platform.spin, -max_spin, max_spin) &&
-         within(platform.clearance, 0, limits::magnitude) && is_bounded(platform.offset) &&
-         is_bounded(platform.target.position) && is_finite(platform.target.angle) && is_bounded(platform.expected) &&
-         is_bounded(platform.velocity.linear) && is_finite(platform.velocity.angular) &&
-         is_bounded(platform.lookout.lower) && is_bounded(platform.lookout.upper);
 }
 
 }  // namespace
@@ -87,11 +82,11 @@ Platforms::~Platforms() = default;
 
 bool Platforms::add(BodyId body, const PlatformDef& def) {
   if (!check_def(*world_, body, def)) return false;
+  const FloatMode mode;
   state_->make_solid(body);
   state_->erase(body);
 
   const Body view = world_->body(body);
-  if (!def.path.empty() && view.position() != def.path.front()) view.set_position(def.path.front());
   const float meter = world_->units_per_meter();
   Platform platform{.id = body,
                     .speed = def.speed.value_or(def.driven ? unlimited : meter),
@@ -104,14 +99,17 @@ bool Platforms::add(BodyId body, const PlatformDef& def) {
                     .carry = def.carry,
                     .driven = def.driven,
                     .delay = def.delay,
-                    .expected = view.position(),
+                    .expected = def.path.empty() ? view.position() : def.path.front(),
                     .velocity = {view.velocity(), view.angular_velocity()}};
   if (std::ranges::any_of(def.path, [&](Vec2 point) { return point != def.path.front(); })) {
     platform.first_point = static_cast<std::uint32_t>(state_->points.size());
     platform.point_count = static_cast<std::uint32_t>(def.path.size());
-    platform.progress.to = 1;
     state_->points.insert(state_->points.end(), def.path.begin(), def.path.end());
+    const platform::Timetable path = state_->timetable(platform);
+    platform.progress = path.started(def.start.value_or(PlatformStart{}));
+    platform.expected = path.position(platform.progress);
   }
+  if (view.position() != platform.expected) view.set_position(platform.expected);
   state_->fleet.platforms.put(platform);
   return true;
 }
@@ -127,6 +125,47 @@ void Platforms::remove(BodyId body) {
 }
 
 bool Platforms::contains(BodyId body) const { return state_->fleet.platforms.find(body) != nullptr; }
+
+void Platforms::platforms(std::vector<BodyId>& out) const {
+  out.clear();
+  for (const Platform& platform : state_->fleet.platforms.rows()) out.push_back(platform.id);
+  std::ranges::sort(out);
+}
+
+PlatformDef Platforms::def(BodyId body) const {
+  if (!check_platform(*world_, *this, "Platforms::def", body)) return {};
+  const FloatMode mode;
+  const Platform& platform = *state_->fleet.platforms.find(body);
+  PlatformDef def{.speed = platform.speed < unlimited ? std::optional(platform.speed) : std::nullopt,
+                  .mode = platform.mode,
+                  .easing = platform.easing,
+                  .spin = platform.spin,
+                  .delay = static_cast<float>(platform.delay),
+                  .wait = platform.wait,
+                  .driven = platform.driven != 0,
+                  .carry = platform.carry != 0,
+                  .clearance = platform.clearance,
+                  .on_crush = platform.on_crush};
+  const Vec2 position = world_->body(body).position();
+  if (platform.point_count == 0) {
+    if (!def.driven && def.spin == 0) def.path = {position};
+    return def;
+  }
+  const glm::dvec2 offset = platform.offset + glm::dvec2(state_->teleport_of(platform, position));
+  for (const Vec2 point : state_->timetable(platform).points) def.path.emplace_back(glm::dvec2(point) + offset);
+  const platform::Progress& progress = platform.progress;
+  if (progress.to != 1 || progress.along != 0 || progress.backwards || progress.pause > 0) {
+    def.start = {progress.to, static_cast<float>(progress.along), progress.backwards != 0,
+                 static_cast<float>(std::max(progress.pause - progress.late, 0.0))};
+  }
+  return def;
+}
+
+std::optional<Pose> Platforms::target(BodyId body) const {
+  if (!check_platform(*world_, *this, "Platforms::target", body)) return std::nullopt;
+  const Platform& platform = *state_->fleet.platforms.find(body);
+  return platform.aim != platform::Aim::none ? std::optional(platform.target) : std::nullopt;
+}
 
 void Platforms::set_target(BodyId body, const Pose& target) {
   Platform* platform = state_->fleet.platforms.find(body);
@@ -202,22 +241,6 @@ void Platforms::draw(DebugDraw& draw) const {
       draw.line(path[i] + offset, path[(i + 1) % path.size()] + offset, DrawRole::module);
     }
   }
-}
-
-void Platforms::save(Writer& out) const {
-  out.write(state_->points);
-  out.write(state_->unused_points);
-  state_->fleet.platforms.save(out);
-  state_->pinches.save(out);
-}
-
-bool Platforms::restore(Reader& in) {
-  State& state = *state_;
-  state.arrivals.clear();
-  const auto sound = [&](const Platform& platform) { return is_sound(platform, state.points.size()); };
-  return in.read(state.points) && in.read(state.unused_points) &&
-         std::ranges::all_of(state.points, [](Vec2 point) { return within(point, limits::magnitude); }) &&
-         state.fleet.platforms.restore(in, sound) && state.pinches.restore(in);
 }
 
 }  // namespace ledge

@@ -8,6 +8,8 @@
 
 namespace ledge::platform {
 
+inline constexpr float max_spin = 1e4f;  ///< Radians per second.
+
 /// A small rigid motion: a displacement, or a velocity.
 struct Motion {
   Vec2 linear{0, 0};  ///< Of the body's origin.
@@ -68,7 +70,8 @@ struct Platform {
   bool yields() const { return on_crush == OnCrush::halt || on_crush == OnCrush::reverse; }
 };
 
-static_assert(sizeof(Platform) == 152, "a record is saved as its bytes, so it may have no padding");
+/// Whether a restored record is safe to step, given the number of points in the pool.
+bool is_sound(const Platform& platform, std::size_t pool);
 
 /// What a platform means to do in this step. Plans are in the same order as platforms.
 struct Plan {
@@ -99,7 +102,7 @@ struct Fleet {
     return platform ? plan_of(*platform).move : Motion{body.velocity(), body.angular_velocity()} * step_seconds;
   }
 
-  Table<Platform> platforms;
+  IdTable<Platform> platforms;
   std::pmr::vector<Plan> plans;
   float step_seconds = 0;
 

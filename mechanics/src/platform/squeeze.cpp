@@ -11,8 +11,15 @@ namespace {
 constexpr double drive_strength = 32;
 constexpr std::size_t row_budget = 400'000;   // Rows times sweeps, which bounds the time spent on a large pile.
 constexpr std::size_t longest_descent = 300;  // Sweeps.
-constexpr std::size_t min_rounds = 2;
-constexpr std::size_t max_rounds = 40;
+constexpr std::size_t sweeps_per_body = 6;    // With momentum, enough for a force to go down a stack and back.
+constexpr std::size_t min_rounds = 2;         // Of friction: one to find the normal forces, and one to use them.
+constexpr std::size_t max_rounds = 40;        // A wedge that has not settled by then is creeping, not jammed.
+constexpr double least_yield = 1e-9;          // A row with less moves nothing, as one along a locked axis.
+constexpr double fine = 0.1;                  // Of the tolerance: an error that adds up over rows must be this small.
+// A round is calm if it moves the drive by less than these shares of the tolerance and of the room that it has to
+// spare.
+constexpr double calm_tolerance = 0.3;
+constexpr double calm_margin = 0.02;
 
 }  // namespace
 
@@ -91,7 +98,7 @@ void Squeeze::prepare() {
     const Row& row = rows_[i];
     const double yield = dot(row.along_a * row.along_a, bodies_[row.a].yield) +
                          dot(row.along_b * row.along_b, bodies_[row.b].yield) + row.drive * row.drive * drive_yield_;
-    loads_[i].mass = yield > 1e-9 ? 1 / yield : 0;
+    loads_[i].mass = yield > least_yield ? 1 / yield : 0;
   }
 }
 
@@ -122,14 +129,14 @@ void Squeeze::descend(std::size_t sweeps, bool regrip, double still) {
 float Squeeze::solve(float tolerance) {
   share_ = 1;
   loads_.assign(rows_.size(), {});
-  if (guess_fits(0.1 * tolerance)) return 1;
+  if (guess_fits(fine * tolerance)) return 1;
   prepare();
 
   // The drive starts far ahead, and the rows force it back. If they leave it beyond 1, its own move is safe.
   share_ = 1 + drive_strength;
-  const std::size_t sweeps = std::min(6 * bodies_.size(), longest_descent);
+  const std::size_t sweeps = std::min(sweeps_per_body * bodies_.size(), longest_descent);
   const std::size_t rounds = std::clamp(row_budget / (rows_.size() * sweeps), min_rounds, max_rounds);
-  const double still = 0.1 * tolerance / static_cast<double>(bodies_.size());
+  const double still = fine * tolerance / static_cast<double>(bodies_.size());
   // The first round has no friction, which would lock in the large errors of the start. Forces in a stack can shift
   // for ever without moving anything, so it is the drive that must come to rest.
   descend(2 * sweeps, false, still);
@@ -137,7 +144,7 @@ float Squeeze::solve(float tolerance) {
     const double before = share_;
     descend(sweeps, true, still);
     const double margin = std::max(share_ - 1, 0.0) * length_;
-    calm = std::abs(share_ - before) * length_ < 0.3 * tolerance + 0.02 * margin ? calm + 1 : 0;
+    calm = std::abs(share_ - before) * length_ < calm_tolerance * tolerance + calm_margin * margin ? calm + 1 : 0;
   }
   return static_cast<float>(share_);
 }

@@ -39,12 +39,15 @@ struct Platforms::State {
   void make_solid(BodyId body);
   /// Forgets a platform, if it is one. Its pinch ends with the next step.
   void erase(BodyId body);
+  /// How far the game has moved a platform, which is now at `position`, since the last step.
+  Vec2 teleport_of(const Platform& platform, Vec2 position) const;
+  [[nodiscard]] bool restore_version_1(Reader& in);
 
   World* world;
   const Module* module;
   platform::Fleet fleet;
   std::pmr::vector<Vec2> points;  ///< Every path, with the gaps that removals leave.
-  std::uint64_t unused_points = 0;
+  std::size_t unused_points = 0;
   platform::Pinches pinches;
   std::vector<PlatformArrival> arrivals;
 

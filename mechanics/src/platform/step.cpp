@@ -16,11 +16,25 @@ using platform::Trapped;
 
 namespace {
 
-constexpr int max_rounds = 16;     // Of looking again, when one verdict changes another.
-constexpr float rounding = 1e-6f;  // Of a coordinate: what a step's arithmetic may lose of it.
-constexpr float unfelt = 1e-4f;    // A change of velocity too small to hand on, in metres or radians per second.
+constexpr int max_rounds = 16;          // Of looking again, when one verdict changes another.
+constexpr float rounding = 1e-6f;       // Of a coordinate: what a step's arithmetic may lose of it.
+constexpr float unfelt = 1e-4f;         // A change of velocity too small to hand on, in metres or radians per second.
+constexpr float least_teleport = 0.1f;  // Slops. A smaller shift is steered away, like an error of rounding.
+constexpr float least_time = 1e-4f;     // Of a step. Less is what rounding leaves of a delay, and moves nothing.
+constexpr float same_target = 0.2f;     // Of `rounding`: one or two of a float's last places.
+
+// What a step's arithmetic may lose of a platform's position.
+float rounding_of(const platform::Platform& platform, Vec2 position, float dt) {
+  return rounding * (std::abs(position.x) + std::abs(position.y) + length(platform.velocity.linear) * dt);
+}
 
 }  // namespace
+
+Vec2 Platforms::State::teleport_of(const Platform& platform, Vec2 position) const {
+  const Vec2 jump = position - platform.expected;
+  const float least = least_teleport * world->slop() + rounding_of(platform, position, world->time_step());
+  return std::abs(jump.x) + std::abs(jump.y) > least ? jump : Vec2{0, 0};
+}
 
 void Platforms::State::step(float dt) {
   arrivals.clear();
@@ -61,9 +75,7 @@ platform::Plan Platforms::State::plan_move(Platform& platform, float dt) const {
   if (!plan.active) return plan;
 
   plan.position = body.position();
-  const Vec2 jump = plan.position - platform.expected;
-  const float size = std::abs(plan.position.x) + std::abs(plan.position.y) + length(platform.velocity.linear) * dt;
-  if (std::abs(jump.x) + std::abs(jump.y) > 0.1f * world->slop() + rounding * size) {
+  if (const Vec2 jump = teleport_of(platform, plan.position); jump != Vec2{0, 0}) {
     platform.offset += jump;
     if (platform.aim == Aim::old) platform.aim = Aim::none;
   }
@@ -73,7 +85,7 @@ platform::Plan Platforms::State::plan_move(Platform& platform, float dt) const {
   const double delayed = std::min<double>(platform.delay, dt);
   platform.delay -= delayed;
   plan.seconds = static_cast<float>(dt - delayed);
-  if (plan.seconds <= 1e-4f * dt) return plan;
+  if (plan.seconds <= least_time * dt) return plan;
 
   plan.move.angular = platform.spin * plan.seconds;
   if (platform.point_count > 0) plan_path(platform, plan);
@@ -84,7 +96,7 @@ platform::Plan Platforms::State::plan_move(Platform& platform, float dt) const {
     plan.arrives = distance <= most;
     if (!plan.arrives) plan.move = plan.move * (most / distance);
     // A game that gives the same target every step is asking for no move, and its riders may sleep.
-    if (distance <= 0.2f * rounding * size) plan.move.linear = {0, 0};
+    if (distance <= same_target * rounding_of(platform, plan.position, dt)) plan.move.linear = {0, 0};
     if (std::abs(plan.move.angular) <= rounding) plan.move.angular = 0;
   }
   return plan;
@@ -108,7 +120,6 @@ void Platforms::State::aim_along_path(const Platform& platform, Plan& plan) cons
 
 void Platforms::State::guard_all() {
   const std::span<Platform> platforms = fleet.platforms.rows();
-  guard.begin_step();
   braking.clear();
   dependants.clear();
   bool shortened = false;
@@ -178,7 +189,7 @@ void Platforms::State::shorten(const Platform& platform, Plan& plan) const {
   const glm::dvec2 start = path.position(platform.progress);
   const double allowed = length(plan.move.linear);
   double seconds = 0;
-  for (double extra = 0.5 * plan.seconds; extra > 1e-4 * plan.seconds; extra *= 0.5) {
+  for (double extra = 0.5 * plan.seconds; extra > least_time * plan.seconds; extra *= 0.5) {
     const Progress progress = path.advanced(platform.progress, seconds + extra);
     if (glm::distance(path.position(progress), start) > allowed) continue;
     seconds += extra;

@@ -11,6 +11,17 @@ constexpr double rounding = 1e-3;  // Of a step. It keeps a leg of a whole numbe
 
 }  // namespace
 
+Progress Timetable::started(const PlatformStart& start) const {
+  const auto count = static_cast<std::uint32_t>(points.size());
+  Progress progress{.along = start.along,
+                    .pause = start.wait,
+                    .from = (start.next_point + (start.reversed ? 1 : count - 1)) % count,
+                    .to = start.next_point,
+                    .backwards = start.reversed};
+  progress.finished = mode == PathMode::once && start.along == 1 && is_at_end(progress);
+  return progress;
+}
+
 glm::dvec2 Timetable::position(const Progress& progress) const {
   const double t = progress.along;
   const double share = easing == Easing::smooth ? t * t * (3 - 2 * t) : t;

@@ -30,6 +30,8 @@ struct Timetable {
   float speed = 1;
   float wait = 0;
 
+  /// The progress of a platform that begins there, on a leg that the path has.
+  Progress started(const PlatformStart& start) const;
   /// Where `progress` is. Doubles keep the velocity that is derived from it steady far from the origin.
   glm::dvec2 position(const Progress& progress) const;
   /// `progress` one step later. The step ends exactly on any point that it reaches, unless the next leg is so short

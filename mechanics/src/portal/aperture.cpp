@@ -4,41 +4,27 @@
 #include <cmath>
 
 namespace ledge::portal {
-namespace {
 
-struct Interval {
-  float lower = unlimited;
-  float upper = -unlimited;
-
-  void include(float value) {
-    lower = std::min(lower, value);
-    upper = std::max(upper, value);
-  }
-};
-
-// The offsets that a piece covers at one depth.
-Interval chord(const Aperture& aperture, const Convex& piece, float depth) {
+Interval Aperture::chord(const Convex& piece, float depth) const {
   Interval covered;
   for (int i = 0; i < piece.count; ++i) {
-    const Vec2 point = aperture.local(corner(piece, i));
+    const Vec2 point = local(corner(piece, i));
     const float squared = piece.radius * piece.radius - (point.x - depth) * (point.x - depth);
     if (squared >= 0) {
       covered.include(point.y - std::sqrt(squared));
       covered.include(point.y + std::sqrt(squared));
     }
     if (piece.count == 1) break;
-    const Vec2 out = piece.radius * aperture.local_vector(edge_normal(piece, i));
+    const Vec2 out = piece.radius * local_vector(edge_normal(piece, i));
     const Vec2 from = point + out;
-    const Vec2 to = aperture.local(next_corner(piece, i)) + out;
+    const Vec2 to = local(next_corner(piece, i)) + out;
     if ((from.x < depth) != (to.x < depth)) covered.include(glm::mix(from.y, to.y, (depth - from.x) / (to.x - from.x)));
   }
   return covered;
 }
 
-}  // namespace
-
 Rotation exact_rotation(float angle) {
-  constexpr float rounding = 1e-6f;
+  constexpr float rounding = 1e-6f;  // A few times the error of a float near pi.
   const Rotation turn = Rotation::of(angle);
   if (glm::abs(turn.sin) < rounding) return {glm::sign(turn.cos), 0};
   if (glm::abs(turn.cos) < rounding) return {0, glm::sign(turn.sin)};
@@ -81,7 +67,7 @@ float Aperture::gap(const Aabb& box, Vec2 move) const {
 bool Aperture::is_straddled_by(const Convex& piece) const {
   const float reach = std::min(front_of(piece), -back_of(piece));
   if (reach <= slop) return false;
-  const Interval covered = chord(*this, piece, 0);
+  const Interval covered = chord(piece, 0);
   // A piece that is only pressed into the wall may cover the opening too, but then it covers a rim and more.
   if (reach < rim_length()) return std::max(-covered.lower, covered.upper) < half_width + rim_length();
   return admits((covered.lower + covered.upper) / 2);
@@ -90,7 +76,6 @@ bool Aperture::is_straddled_by(const Convex& piece) const {
 bool Aperture::hides(const Convex& piece) const {
   if (front_of(piece) <= skin()) return true;
   // A long wall stands out at its far end if the mouth's angle was rounded, so judge its face at the mouth.
-  constexpr float nearly_parallel = 0.9995f;
   for (int i = 0; piece.count > 1 && i < piece.count; ++i) {
     const Vec2 out = edge_normal(piece, i);
     if (glm::dot(out, normal) > nearly_parallel)
@@ -119,6 +104,19 @@ std::optional<Convex> Aperture::front_part(const Convex& piece) const {
   Convex part{.count = static_cast<int>(count)};
   std::copy_n(kept.begin(), count, part.points.begin());
   return part;
+}
+
+bool Aperture::overlap_in_front(const Convex& a, const Convex& b) const {
+  if (hides(a) || hides(b)) return false;
+  if (back_of(a) >= -slop || back_of(b) >= -slop) return true;
+  if (const std::optional<Convex> part = front_part(a)) return distance(*part, b).distance == 0;
+  if (const std::optional<Convex> part = front_part(b)) return distance(a, *part).distance == 0;
+  // What they share is convex, so it either meets the plane or is all on the side of any one of its points.
+  const Interval in_a = chord(a, 0);
+  const Interval in_b = chord(b, 0);
+  if (std::max(in_a.lower, in_b.lower) <= std::min(in_a.upper, in_b.upper)) return true;
+  const Distance cores = distance({a.points, a.count, 0}, {b.points, b.count, 0});
+  return depth(glm::mix(cores.point_a, cores.point_b, a.radius / std::max(a.radius + b.radius, slop))) > 0;
 }
 
 }  // namespace ledge::portal

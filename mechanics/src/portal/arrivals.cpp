@@ -9,10 +9,13 @@ constexpr float notice_distance = 0.5f;
 // The search around each mouth covers this much travel in a step, in metres. Faster bodies look for mouths instead.
 constexpr float searched_travel = 1;
 
+// No turn takes a point further than this many radii.
+constexpr float diameter = 2;
+
 // How far a body may move in a step by turning.
 float swing(const ConstBody& body, const Aabb& bounds, float spin, float dt) {
   const Vec2 center = body.center();
-  return std::min(glm::abs(spin) * dt, 2.f) * glm::length(glm::max(bounds.upper - center, center - bounds.lower));
+  return std::min(glm::abs(spin) * dt, diameter) * glm::length(glm::max(bounds.upper - center, center - bounds.lower));
 }
 
 float gap_to(const Gate& gate, const ConstBody& body, float dt) {
@@ -34,7 +37,7 @@ VisitStage first_stage(const Network& network, GateId id, const ConstBody& body)
   const Vec2 before = body.previous_pose().transform() * body.mass().center + mouth_move;
   const bool missed = network.pairs.find(id.portal)->settled && body.previous_pose().position != body.position() &&
                       aperture.entry(before, body.center());
-  return missed ? VisitStage::ghost : VisitStage::ignored;
+  return missed ? VisitStage::beyond : VisitStage::ignored;
 }
 
 void notice_image(Network& network, GateId id, const ConstBody& image) {
@@ -63,8 +66,8 @@ void notice(Network& network, const Pair& pair, GateId id, BodyId body_id, float
   } else if (visit) {
     if (allowed || network.straddles(body_id, gate.aperture)) visit->gap = gap;
   } else if (allowed) {
-    const bool is_ghost = traveller && traveller->ghost();
-    visit = network.begin_visit(body_id, id, is_ghost ? VisitStage::ignored : first_stage(network, id, body));
+    const bool is_beyond = traveller && traveller->beyond();
+    visit = network.begin_visit(body_id, id, is_beyond ? VisitStage::ignored : first_stage(network, id, body));
     if (visit) visit->gap = gap;
     if (!body.is_awake() && gap <= gate.aperture.skin()) body.wake();
   }
@@ -104,7 +107,7 @@ void Network::find_arrivals(float dt) {
   for (const Pair& pair : pairs.rows()) {
     for (std::uint32_t end = 0; end < 2 && pair.active; ++end) {
       const Gate& at = pair.gates[end];
-      const float turn = std::min(glm::abs(at.frame.angular_velocity) * dt, 2.f) * at.aperture.half_width;
+      const float turn = std::min(glm::abs(at.frame.angular_velocity) * dt, diameter) * at.aperture.half_width;
       const Aabb around = at.aperture.bounds().swept(dt * at.frame.velocity).grown(reach + turn);
       world.overlap_box(around, found, {.statics = false, .kinematics = false});
       for (const ShapeId shape : found) {

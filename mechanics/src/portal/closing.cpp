@@ -18,6 +18,14 @@ bool is_walled(Network& network, const Gate& gate) {
   });
 }
 
+// Whether a body that is beyond a mouth in the open has gone into or past something that is behind that mouth.
+bool is_stranded(Network& network, BodyId body, const Visit& visit, const Aperture& aperture) {
+  if (visit.stage != VisitStage::beyond) return false;
+  const Ray way{aperture.origin - aperture.skin() * aperture.normal, network.world.body(body).center()};
+  const std::optional<Hit> hit = network.world.cast_ray(way, {.dynamics = false});
+  return (hit && !network.rims.find(hit->shape)) || network.depth_in_level(body, {}) > aperture.lip();
+}
+
 // How far a body reaches into a mouth.
 float depth_in(Network& network, BodyId body, GateId id) {
   const Traveller* traveller = network.travellers.find(body);
@@ -33,12 +41,7 @@ float depth_in(Network& network, BodyId body, GateId id) {
 // How deep the gathered bodies would be in the level, if they were shifted.
 float overlap_after(Network& network, Vec2 shift) {
   float deepest = 0;
-  for (const BodyId member : network.members) {
-    network.for_each_piece(member, [&](const Convex& piece) {
-      network.world.manifolds(piece.transformed({shift}), 0, network.nearby, {.dynamics = false});
-      for (const Proximity& near : network.nearby) deepest = std::max(deepest, -near.manifold.separation());
-    });
-  }
+  for (const BodyId member : network.members) deepest = std::max(deepest, network.depth_in_level(member, {shift}));
   return deepest;
 }
 
@@ -89,7 +92,9 @@ void Network::release(PortalId id) {
       if (!visit) continue;
       if (world.contains(traveller.id) && world.body(traveller.id).type() == BodyType::dynamic) {
         const float moved = glm::distance(at.aperture.local(world.body(traveller.id).center()), visit->center);
-        if (walled && moved <= teleport_distance * world.units_per_meter()) push_out(*this, traveller.id, {id, end});
+        const bool stayed = moved <= teleport_distance * world.units_per_meter();
+        if (stayed && (walled || is_stranded(*this, traveller.id, *visit, at.aperture)))
+          push_out(*this, traveller.id, {id, end});
         if (visit->image) world.body(traveller.id).wake();
       }
       end_visit(traveller.id, *visit);

@@ -6,6 +6,13 @@
 namespace ledge::portal {
 namespace {
 
+// Cosines between a contact's normal and a face. Below the first the contact is with the end of the face, which would
+// stop a slider dead. Above the second it is with the face itself, within rounding.
+constexpr float end_on = 0.5f;
+constexpr float face_on = 0.99999f;
+// Slops in a step. A piece that closes on an edge by less is resting on it.
+constexpr float least_closing = 0.002f;
+
 /// Where a piece of a body or image is, relative to the mouth that it stands at.
 enum class Presence : std::uint8_t {
   present,     ///< On this side of the portal: everything is solid but the wall in the opening.
@@ -60,7 +67,7 @@ Stand stand_at(const Network& network, const Side& side, GateId gate) {
   return match;
 }
 
-Vec2 middle_of(const Convex& piece) {
+Vec2 mean_corner_of(const Convex& piece) {
   Vec2 sum{0, 0};
   for (const Vec2 point : piece.corners()) sum += point;
   return sum / static_cast<float>(piece.count);
@@ -68,12 +75,12 @@ Vec2 middle_of(const Convex& piece) {
 
 // Whether the way from a piece to a point that it meets leads through the opening.
 bool reaches_through(const Aperture& aperture, const Convex& piece, Vec2 point) {
-  return aperture.admits(aperture.local(middle_of(piece)), aperture.local(point));
+  return aperture.admits(aperture.local(mean_corner_of(piece)), aperture.local(point));
 }
 
 Presence presence_of(const Aperture& aperture, const Stand& stand, const Convex& piece) {
   if (aperture.is_straddled_by(piece)) return Presence::straddling;
-  Vec2 middle = aperture.local(middle_of(piece));
+  Vec2 middle = aperture.local(mean_corner_of(piece));
   if (!stand.visit) return middle.x < 0 && aperture.admits(middle.y) ? Presence::absent : Presence::present;
   if (stand.is_image) middle = -middle;  // As its source stands at the entry.
   const bool gone = stand.visit->has_passed(aperture, middle);
@@ -94,7 +101,8 @@ struct Approach {
     if (gap > max_gap || gap + std::min(rise, 0.f) < -aperture.lip()) return false;
     // A round piece that rests on the edge, or rolls off it, needs its support.
     const float alignment = glm::dot(normal, face);
-    return alignment < 0.5f || (alignment < 0.99999f && glm::dot(move - rise * face, normal) < -aperture.slop / 500);
+    return alignment < end_on ||
+           (alignment < face_on && glm::dot(move - rise * face, normal) < -least_closing * aperture.slop);
   }
 
   bool grazes_rim(const Aperture& aperture, const Convex& rim) const {
@@ -137,7 +145,7 @@ struct Trimmer {
 
   template <class Predicate>
   void drop_points(Predicate drops) const {
-    const auto* end = std::remove_if(manifold.points.begin(), manifold.points.begin() + manifold.count, drops);
+    const auto end = std::remove_if(manifold.points.begin(), manifold.points.begin() + manifold.count, drops);
     manifold.count = static_cast<int>(end - manifold.points.begin());
   }
 
@@ -215,7 +223,7 @@ bool meets_in_front_too(const Aperture& aperture, const Convex& mover, const Con
 bool is_solid(const Network& network, const Side& mover, const Side& obstacle, Vec2 point, Vec2 normal) {
   if (!mover.traveller && !obstacle.rim) return true;
   const Vec2 move = network.world.time_step() * (mover.body.velocity() - obstacle.body.velocity_at(point));
-  const Approach approach{mover.piece, normal, move, 2 * network.world.slop()};
+  const Approach approach{mover.piece, normal, move, resting_gap * network.world.slop()};
   if (obstacle.rim && approach.grazes_rim(network.gate(obstacle.rim->gate).aperture, obstacle.piece)) return false;
   bool solid = true;
   for_each_stand(network, mover, [&](const Stand& stand) {
@@ -240,6 +248,18 @@ bool is_solid(const Network& network, const Side& mover, const Side& obstacle, V
   return solid;
 }
 
+// Whether a side is really where it overlaps another piece, and not somewhere else through a mouth.
+bool is_there(const Network& network, const Side& side, const Convex& other) {
+  bool there = true;
+  for_each_stand(network, side, [&](const Stand& stand) {
+    const Aperture& aperture = network.gate(stand.gate).aperture;
+    const Presence presence = presence_of(aperture, stand, side.piece);
+    there = there && (presence == Presence::straddling ? aperture.overlap_in_front(side.piece, other)
+                                                       : presence == Presence::present);
+  });
+  return there;
+}
+
 }  // namespace
 }  // namespace ledge::portal
 
@@ -262,6 +282,11 @@ void Portals::pre_solve(Contact& contact) {
       manifold.points[1].position != original.points[1].position) {
     contact.set_manifold(manifold);
   }
+}
+
+bool Portals::accept_overlap(const PendingOverlap& overlap) const {
+  return portal::is_there(*state_, {*state_, overlap.visitor, overlap.visitor_piece}, overlap.sensor_piece) &&
+         portal::is_there(*state_, {*state_, overlap.sensor, overlap.sensor_piece}, overlap.visitor_piece);
 }
 
 bool Portals::accept_hit(const PendingHit& hit) const {

@@ -9,12 +9,9 @@ namespace {
 
 // A body makes at most this many crossings in one step, and waits at the last exit for the rest of it.
 constexpr int max_crossings = 64;
-
-// Whether a joint ties its bodies to a place. A mouse joint and top-down friction follow them anywhere.
-bool holds(const ConstJoint& joint) {
-  const JointKind kind = joint.kind();
-  return kind != JointKind::mouse && kind != JointKind::gear && (kind != JointKind::motor || joint.spring().hertz > 0);
-}
+constexpr float holding_depth = 0.02f;  // Slops. A body that is held on a plane stays this far on its own side of it.
+constexpr float held_speed = 2;         // Slops or, at a metre, arcs per second: a fifth of what counts as rest.
+constexpr float plumb = 1e-3f;          // The sine within which gravity is square to a mouth.
 
 bool is_pushed(Network& network, BodyId body) {
   if (!network.world.contains(body)) return false;
@@ -22,11 +19,27 @@ bool is_pushed(Network& network, BodyId body) {
   return std::ranges::any_of(network.touches, [](const Touch& touch) { return touch.impulse > 0; });
 }
 
-// Moves a body's centre through a mouth, as a ghost, or back out of it. The step gave it the gravity of the side where
+// Whether a body that gravity holds on the plane of a mouth will stay as it is. The engine cannot tell, since it sees
+// the body fall in every step.
+bool is_poised(Network& network, const ConstBody& body, const Visit& visit) {
+  const Gate& gate = network.gate(visit.gate);
+  const auto is_plumb = [&](Vec2 gravity) {
+    return glm::abs(cross(gravity, gate.aperture.normal)) <= plumb * glm::length(body.gravity());
+  };
+  const float speed =
+      glm::length(body.velocity()) + glm::abs(body.angular_velocity()) * network.world.units_per_meter();
+  if (speed > held_speed * gate.aperture.slop || !is_plumb(body.gravity()) ||
+      !is_plumb(network.extra_gravity(body, visit)))
+    return false;
+  body.joints(network.joints);
+  return network.joints.empty() && body.field().force == Vec2{0, 0} && body.can_sleep() && network.world.def().sleep;
+}
+
+// Moves a body's centre through a mouth, or back out of it. The step gave it the gravity of the side where
 // it started, so give it that of the other side for the time that it has spent there.
 void change_stage(Network& network, BodyId id, Visit& visit, float dt) {
-  const bool inwards = visit.stage != VisitStage::ghost;
-  visit.stage = inwards ? VisitStage::ghost : VisitStage::in_front;
+  const bool inwards = visit.stage != VisitStage::beyond;
+  visit.stage = inwards ? VisitStage::beyond : VisitStage::in_front;
   const Body body = network.world.body(id);
   const Gate& gate = network.gate(visit.gate);
   Vec2 change = network.extra_gravity(body, visit);
@@ -35,7 +48,8 @@ void change_stage(Network& network, BodyId id, Visit& visit, float dt) {
   const Vec2 onwards = inwards ? -gate.aperture.normal : gate.aperture.normal;
   if (!inwards) change = -change;
   // Whatever it slides on has borne the gravity across its way.
-  if (is_pushed(network, id) || is_pushed(network, visit.image)) change = glm::dot(change, onwards) * onwards;
+  const bool pushed = is_pushed(network, id) || is_pushed(network, visit.image);
+  if (pushed) change = glm::dot(change, onwards) * onwards;
 
   const float beyond = glm::abs(visit.center.x);
   const float speed = glm::dot(body.velocity() - gate.velocity_at(body.center()), onwards);
@@ -43,15 +57,17 @@ void change_stage(Network& network, BodyId id, Visit& visit, float dt) {
   const float time = 2 * beyond < speeds * dt ? 2 * beyond / speeds : dt;
   Vec2 shift = time * time / 2 * change;
   Vec2 kick = time * change;
-  if (beyond + glm::dot(shift, onwards) <= 0) {
+  const bool held = beyond + glm::dot(shift, onwards) <= 0;
+  if (held) {
     // Gravity beyond the mouth has already turned it back: both sides hold it on the plane.
-    shift -= (beyond + glm::dot(shift, onwards) + gate.aperture.slop / 50) * onwards;
+    shift -= (beyond + glm::dot(shift, onwards) + holding_depth * gate.aperture.slop) * onwards;
     kick -= (speed + glm::dot(kick, onwards)) * onwards;
-    visit.stage = inwards ? VisitStage::in_front : VisitStage::ghost;
+    visit.stage = inwards ? VisitStage::in_front : VisitStage::beyond;
   }
   body.nudge({body.position() + shift, body.angle()});
   body.set_velocity(body.velocity() + kick);
   visit.center = gate.aperture.local(body.center());
+  if (held && inwards && !pushed && is_poised(network, body, visit)) body.sleep();
 }
 
 // Brings a traveller's stages up to date with the step that it has just made.
@@ -65,8 +81,8 @@ void follow(Network& network, Traveller& traveller, float dt) {
     const Vec2 before = std::exchange(visit.center, aperture.local(center));
     // The centre of a bent body may pass beside the opening that the body is in.
     const bool admitted = visit.straddling || aperture.admits(before, visit.center);
-    if (visit.stage == VisitStage::ghost) {
-      // A ghost that is pressed against the wall of the far side has not come back.
+    if (visit.stage == VisitStage::beyond) {
+      // A body that is pressed against the wall of the far side has not come back.
       if (visit.center.x > 0 && admitted) change_stage(network, traveller.id, visit, dt);
     } else if (visit.stage == VisitStage::in_front && visit.center.x < 0) {
       visit.stage = VisitStage::ignored;
@@ -76,21 +92,26 @@ void follow(Network& network, Traveller& traveller, float dt) {
       first = &visit;
     }
   }
-  if (first && !traveller.ghost()) change_stage(network, traveller.id, *first, dt);
+  if (first && !traveller.beyond()) change_stage(network, traveller.id, *first, dt);
 }
 
-// Whether the centre of mass of the gathered bodies is through a mouth, and none of them has gone another way.
-bool is_through(const Network& network, GateId id) {
-  float moment = 0;
+// Takes from all the gathered bodies alike what their common speed has over the portal's greatest.
+void hold_to_max_speed(Network& network, GateId id) {
+  const float most = network.pairs.find(id.portal)->max_speed;
+  if (most == unlimited) return;
+  float mass = 0;
+  Vec2 momentum{0, 0};
   for (const BodyId member : network.members) {
-    const ConstBody body = std::as_const(network.world).body(member);
-    const Traveller* traveller = network.travellers.find(member);
-    const Visit* ghost = traveller ? traveller->ghost() : nullptr;
-    const float depth = network.gate(id).aperture.depth(body.center());
-    if (ghost ? ghost->gate != id : depth < 0) return false;
-    moment += body.mass().mass * depth;
+    const ConstBody body = network.world.body(member);
+    mass += body.mass().mass;
+    momentum += body.mass().mass * (body.velocity() - network.gate(id).velocity_at(body.center()));
   }
-  return moment < 0;
+  const float speed = glm::length(momentum / mass);
+  if (speed <= most) return;
+  for (const BodyId member : network.members) {
+    const Body body = network.world.body(member);
+    body.set_velocity(body.velocity() - (1 - most / speed) * (momentum / mass));
+  }
 }
 
 // Maps one body and reports it.
@@ -118,17 +139,20 @@ void transport(Network& network, BodyId id, GateId gate, const Link& link, Pose 
 bool turn_visit(Network& network, BodyId id, GateId entry) {
   BodyId image{};
   bool relayed = false;
+  bool was_beyond = false;
   if (Traveller* traveller = network.travellers.find(id)) {
     for (Visit& visit : traveller->visits) {
       if (visit.gate == entry) {
         image = std::exchange(visit.image, {});
         relayed = static_cast<bool>(visit.relay);
+        was_beyond = visit.stage == VisitStage::beyond;
       }
       network.end_visit(id, visit);
     }
   }
   Visit& visit = *network.begin_visit(id, entry.other(), VisitStage::in_front);
-  if (visit.center.x < 0 && network.members.size() > 1) visit.stage = VisitStage::ghost;
+  if (visit.center.x < 0 && network.members.size() > 1)
+    visit.stage = was_beyond ? VisitStage::ignored : VisitStage::beyond;
   visit.image = image;
   visit.straddling = network.straddles(id, network.gate(visit.gate).aperture) ? 1 : 0;
   network.place_image(id, visit);
@@ -144,7 +168,7 @@ Ray leg_from(const Gate& exit, const ConstBody& body) {
   return {exit.aperture.origin + glm::clamp(offset, -half, half) * perp(exit.aperture.normal), body.center()};
 }
 
-// Whether something lies on the way from a mouth to `end`, not counting a wall at either end.
+// Whether something lies on the way from a mouth to `end`, not counting the skin of a wall at either end.
 bool is_obstructed(const Network& network, BodyId body, const Aperture& exit, Vec2 start, Vec2 end, Vec2 end_normal) {
   const Ray ray{start + 2 * exit.skin() * exit.normal, end + 2 * exit.skin() * end_normal};
   return network.world.cast_ray_any(ray, {.ignore = body, .dynamics = false}).has_value();
@@ -156,6 +180,7 @@ GateId cross(Network& network, GateId id, int round, float dt) {
   const Link link(network.gate(id), exit);
   const std::size_t count = network.members.size();
   GateId next{};
+  hold_to_max_speed(network, id);
   for (const BodyId member : network.members) {
     const Body body = network.world.body(member);
     const Pose previous =
@@ -190,44 +215,21 @@ Vec2 Network::extra_gravity(const ConstBody& body, const Visit& visit) const {
   return Link(gate(visit.gate), gate(visit.gate.other())).rotation.inverse() * beyond - body.gravity();
 }
 
-bool Network::gather(BodyId body, PortalId portal) {
-  const Pair& pair = *pairs.find(portal);
-  ++gathers;
-  members.clear();
-  const auto take = [&](BodyId id) {
-    if (id.index >= gathered.size()) gathered.resize(id.index + 1);
-    if (std::exchange(gathered[id.index], gathers) != gathers) members.push_back(id);
-  };
-  take(body);
-  bool is_free = true;
-  for (std::size_t i = 0; i < members.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows.
-    world.body(members[i]).joints(joints);
-    for (const JointId id : joints) {
-      const ConstJoint joint = world.joint(id);
-      if (!holds(joint)) continue;
-      const BodyId other = joint.body_a() == members[i] ? joint.body_b() : joint.body_a();
-      if (other && !world.body(other).is_enabled()) continue;
-      const bool is_loose = other && world.body(other).type() == BodyType::dynamic && other != pair.gates[0].anchor &&
-                            other != pair.gates[1].anchor;
-      if (is_loose) take(other);
-      is_free = is_free && is_loose && joint.kind() != JointKind::pulley;
-    }
-  }
-  return is_free;
-}
-
 void Network::cross_all(float dt) {
   pending.clear();
   for (Traveller& traveller : travellers.rows()) {
     if (!world.contains(traveller.id) || !world.body(traveller.id).is_enabled()) continue;
     follow(*this, traveller, dt);
-    if (traveller.ghost()) pending.push_back(traveller.id);
+    if (traveller.beyond()) pending.push_back(traveller.id);
   }
   const std::uint64_t earlier_gathers = gathers;
   for (const BodyId body : pending) {
     if (body.index < gathered.size() && gathered[body.index] > earlier_gathers) continue;
-    GateId id = travellers.find(body)->ghost()->gate;
-    for (int round = 0; id && round < max_crossings && gather(body, id.portal) && is_through(*this, id); ++round) {
+    GateId id = travellers.find(body)->beyond()->gate;
+    for (int round = 0; id && round < max_crossings; ++round) {
+      const bool is_free = gather(body, id.portal);
+      mend(id, is_free);
+      if (!is_free || !is_through(id)) break;
       id = cross(*this, id, round, dt);
     }
   }
@@ -246,6 +248,7 @@ void Network::cross_instantly(BodyId body_id, GateId id, float dt) {
   gap -= aperture.slop;
   if (gap > -move.x || !aperture.admits(center.y + move.y * std::max(gap, 0.f) / -move.x)) return;
   if (!gather(body_id, id.portal)) return;
+  hold_to_max_speed(*this, id);
 
   float mass = 0;
   Vec2 moment{0, 0};

@@ -2,6 +2,11 @@
 #include "portal/network.hpp"
 
 namespace ledge::portal {
+namespace {
+
+constexpr float rim_radius = 0.25f;  // Slops: just over the smallest size of a shape.
+
+}  // namespace
 
 Link::Link(const Gate& entry, const Gate& exit)
     : from(entry.aperture.origin),
@@ -19,6 +24,7 @@ Network::Network(World& owner, const Module& hooks)
       crossings(&owner.allocator()),
       members(&owner.allocator()),
       pending(&owner.allocator()),
+      own_forces(&owner.allocator()),
       gathered(&owner.allocator()) {}
 
 const Pair* Network::find(PortalId id) const {
@@ -89,10 +95,13 @@ void Network::add_rims(GateId id) {
       def.restitution = material.restitution;
       def.surface_speed = material.surface_speed;
       def.filter = surface.filter();
+      // So that a hit or an event that names the rim says what the game knows of the surface.
+      def.user_data = surface.user_data();
+      if (!at.carried) world.body(at.anchor).set_user_data(world.body(surface.body()).user_data());
     }
     const Transform place = at.local.transform();
     // Rounded, because the engine would take a sharp edge that lies in a wall for a join, and smooth it away.
-    const float radius = aperture.slop / 4;
+    const float radius = rim_radius * aperture.slop;
     const Capsule rim{place * Vec2{-radius, side * (aperture.half_width + radius)},
                       place * Vec2{-radius, side * (aperture.half_width + aperture.rim_length())}, radius};
     at.rims[i] = world.create_shape(at.anchor, rim, def);
@@ -127,6 +136,7 @@ void Network::refresh_gates() {
     }
     bool active = pair.open != 0;
     for (Gate& at : pair.gates) {
+      at.aperture.slop = world.slop();  // A file may come from a release with another.
       if (!at.carried) continue;
       at = current(at);
       active = active && world.body(at.anchor).is_enabled();

@@ -1,21 +1,25 @@
 // What the Portals module keeps, and the stages that work on it.
 //
 // A body near a mouth is a traveller with a visit to that mouth. Close by, the visit has an image at the other mouth.
-// When the body's centre goes through, the visit is a ghost, and once the centre of all that is jointed to it has gone
+// When the body's centre goes through, the visit is beyond, and once the centre of all that is jointed to it has gone
 // through too, they are mapped together and the visits change mouths.
 #pragma once
 
 #include <ledge/mechanics/portal.hpp>
 
+#include "common/check.hpp"
 #include "common/pieces.hpp"
 #include "common/table.hpp"
 #include "portal/aperture.hpp"
 
 #include <array>
+#include <string_view>
+#include <utility>
 
 namespace ledge::portal {
 
-/// A body that is moved this far between steps, in metres and relative to the mouth, starts afresh.
+/// A body that is moved this far between steps, in metres and relative to the mouth, starts afresh. Less may be
+/// a correction, such as a character's step up.
 inline constexpr float teleport_distance = 1;
 
 /// Names one mouth.
@@ -53,6 +57,7 @@ struct Pair {
   std::uint32_t open = 0;
   std::uint32_t active = 0;   ///< Open, and on bodies that are enabled.
   std::uint32_t settled = 0;  ///< Active, and not placed anew, throughout the last step.
+  float max_speed = unlimited;
 };
 
 /// Says whose rim a shape is.
@@ -63,7 +68,7 @@ struct Rim {
 
 enum class VisitStage : std::uint32_t {
   in_front,  ///< Its centre is in front of the mouth.
-  ghost,     ///< Its centre has gone through, but it has not been mapped.
+  beyond,    ///< Its centre has gone through, but it has not been mapped.
   ignored,   ///< It came from behind, and is left alone until it is clear.
 };
 
@@ -79,7 +84,7 @@ struct Visit {
 
   /// Whether a point of the body, in the aperture's frame, is on the far side rather than beside the mouth.
   bool has_passed(const Aperture& aperture, Vec2 point) const {
-    return point.x < 0 && (stage == VisitStage::ghost || straddling || aperture.admits(center, point));
+    return point.x < 0 && (stage == VisitStage::beyond || straddling || aperture.admits(center, point));
   }
 };
 
@@ -90,8 +95,8 @@ struct Traveller {
 
   const Visit* visit_to(GateId gate) const;
   Visit* visit_to(GateId gate) { return const_cast<Visit*>(std::as_const(*this).visit_to(gate)); }
-  /// Its visit as a ghost, of which it has at most one.
-  const Visit* ghost() const;
+  /// Its visit that is beyond, of which it has at most one.
+  const Visit* beyond() const;
 };
 
 /// A body that instant portals refuse for now.
@@ -113,6 +118,17 @@ struct Link {
   Rotation rotation;
 };
 
+/// The force that a body's field had before the gravity beyond a mouth was added to it for one step.
+struct OwnForce {
+  BodyId body{};
+  Vec2 force{0, 0};
+};
+
+/// Counts the portals that have been made.
+struct Newest {
+  std::uint32_t generation = 0;
+};
+
 /// Where a line first enters a mouth.
 struct Entry {
   GateId gate{};  ///< Null if it enters none.
@@ -122,6 +138,13 @@ struct Entry {
 /// Every portal of a world.
 struct Network {
   Network(World& owner, const Module& hooks);
+
+  // portals.cpp
+  /// Starts the checks of a call on one portal.
+  Check check(std::string_view call, PortalId portal, PortalEnd end = PortalEnd::a) const;
+
+  // version_1.cpp
+  [[nodiscard]] bool restore_version_1(Reader& in);
 
   // gates.cpp
   const Gate& gate(GateId id) const { return pairs.find(id.portal)->gates[id.end]; }
@@ -151,8 +174,10 @@ struct Network {
   void end_visit(BodyId body, Visit& visit);
   /// Forgets where travellers were heading, and the visits of those that were teleported or changed type.
   void check_visits();
-  /// Readies the images and the ghosts' gravity for a step, and ends the visits of those that have left.
+  /// Readies the images and the gravity of what is beyond for a step, and ends the visits of those that have left.
   void prepare_visits(float dt);
+  /// Takes that gravity away again.
+  void restore_fields();
   /// Makes a visit's image, or moves it with the mouths.
   void place_image(BodyId body, Visit& visit);
   bool has_image(BodyId body, const Visit& visit) const;
@@ -162,14 +187,23 @@ struct Network {
   /// Ends every visit to a portal, and moves the bodies out of its walls.
   void release(PortalId id);
 
+  // assembly.cpp
+  /// Fills `members` with a body and all that is jointed to it. False if something holds them to this side.
+  bool gather(BodyId body, PortalId portal);
+  bool is_gathered(BodyId body) const { return body.index < gathered.size() && gathered[body.index] == gathers; }
+  /// Whether the members' centre of mass is through a mouth, and none of them has gone another way.
+  bool is_through(GateId id) const;
+  /// If a rim has cut between the members, takes them all to one side: that of most of the mass, if there is room.
+  void mend(GateId id, bool is_free);
+  /// How deep a body would be in static and kinematic shapes, if it were mapped.
+  float depth_in_level(BodyId body, const Transform& map);
+
   // crossing.cpp
   /// Maps the bodies that have gone through.
   void cross_all(float dt);
   /// Sends a body through an instant portal, if it touches the mouth within `dt`.
   void cross_instantly(BodyId body, GateId id, float dt);
-  /// Fills `members` with a body and all that is jointed to it. False if something holds them to this side.
-  bool gather(BodyId body, PortalId portal);
-  /// What the gravity beyond a mouth adds to a ghost's, as an acceleration.
+  /// What the gravity beyond a mouth adds to a body's own, as an acceleration.
   Vec2 extra_gravity(const ConstBody& body, const Visit& visit) const;
 
   // rays.cpp
@@ -186,11 +220,11 @@ struct Network {
 
   World& world;
   const Module& module;
-  Table<Pair> pairs;
-  Table<Rim> rims;
-  Table<Traveller> travellers;
-  Table<Cooldown> cooldowns;
-  std::uint32_t generation = 0;  ///< Of the newest portal.
+  IdTable<Pair> pairs;
+  IdTable<Rim> rims;
+  IdTable<Traveller> travellers;
+  IdTable<Cooldown> cooldowns;
+  Newest newest;
   std::uint32_t first_free = 1;  ///< No lower index is free.
   std::pmr::vector<Crossing> crossings;
 
@@ -202,6 +236,7 @@ struct Network {
   std::vector<Proximity> nearby;
   std::vector<BodyMove> moves;
   std::pmr::vector<BodyId> members, pending;
+  std::pmr::vector<OwnForce> own_forces;
   std::pmr::vector<std::uint64_t> gathered;  ///< By body index: the last value of `gathers` that took it in.
   std::uint64_t gathers = 0;
 };

@@ -1,4 +1,6 @@
 // The calls of the Portals module, and the outline of its step.
+#include <ledge/float_mode.hpp>
+
 #include "common/check.hpp"
 #include "portal/network.hpp"
 
@@ -22,20 +24,22 @@ Check& check_mouth(Check& check, const World& world, const Mouth& mouth) {
   return check;
 }
 
-Check check_portal(const portal::Network& network, std::string_view call, PortalId portal,
-                   PortalEnd end = PortalEnd::a) {
-  return Check(network.world, call)
-      .id(network.find(portal) != nullptr, "the portal id is null, stale or foreign")
-      .value(end == PortalEnd::a || end == PortalEnd::b, "the end is neither a nor b");
-}
+constexpr std::string_view bad_max_speed = "max_speed is not positive";
 
 }  // namespace
+
+Check portal::Network::check(std::string_view call, PortalId portal, PortalEnd end) const {
+  return Check(world, call)
+      .id(find(portal) != nullptr, "the portal id is null, stale or foreign")
+      .value(end == PortalEnd::a || end == PortalEnd::b, "the end is neither a nor b");
+}
 
 Portals::Portals(World& world) : state_(std::make_unique<State>(world, *this)) {}
 
 Portals::~Portals() = default;
 
 PortalId Portals::add(const PortalDef& def) {
+  const FloatMode mode;
   State& state = *state_;
   const float meter = state.world.units_per_meter();
   Check check(state.world, "Portals::add");
@@ -45,19 +49,20 @@ PortalId Portals::add(const PortalDef& def) {
       .value(def.mode == PortalMode::seamless || def.mode == PortalMode::instant,
              "mode is neither seamless nor instant")
       .value(within(def.offset, 0, limits::coordinate * meter), "offset is negative or not finite")
-      .value(within(def.cooldown, 0, limits::magnitude), "cooldown is negative or not finite");
+      .value(within(def.cooldown, 0, limits::magnitude), "cooldown is negative or not finite")
+      .value(def.max_speed > 0, bad_max_speed);
   check_mouth(check, state.world, def.a);
   if (!check_mouth(check, state.world, def.b)) return {};
 
-  if (state.generation == 0) {
+  if (state.newest.generation == 0) {
     // Start where this world's own ids do, so that another world's portal ids are refused too.
     const BodyId sample = state.world.create_body({.type = BodyType::static_});
     if (!sample) return {};
-    state.generation = sample.generation;
+    state.newest.generation = sample.generation;
     state.world.destroy(sample);
   }
   while (state.pairs.has_index(state.first_free)) ++state.first_free;
-  const PortalId id{state.first_free, ++state.generation};
+  const PortalId id{state.first_free, ++state.newest.generation};
   const std::uint32_t open = def.open ? 1 : 0;
   state.pairs.put({.id = id,
                    .mask = def.mask,
@@ -66,18 +71,21 @@ PortalId Portals::add(const PortalDef& def) {
                    .cooldown = def.cooldown,
                    .instant = def.mode == PortalMode::instant ? 1U : 0U,
                    .open = open,
-                   .active = open});
+                   .active = open,
+                   .max_speed = std::min(def.max_speed, unlimited)});
   state.mount({id, 0}, def.a, def.width);
   state.mount({id, 1}, def.b, def.width);
   return id;
 }
 
 void Portals::remove(PortalId portal) {
-  if (check_portal(*state_, "Portals::remove", portal).unlocked()) state_->remove(portal);
+  const FloatMode mode;
+  if (state_->check("Portals::remove", portal).unlocked()) state_->remove(portal);
 }
 
 void Portals::place(PortalId portal, PortalEnd end, const Mouth& mouth) {
-  Check check = check_portal(*state_, "Portals::place", portal, end).unlocked();
+  const FloatMode mode;
+  Check check = state_->check("Portals::place", portal, end).unlocked();
   if (!check_mouth(check, state_->world, mouth)) return;
   const GateId id{portal, static_cast<std::uint32_t>(end)};
   const Gate old = state_->gate(id);
@@ -88,7 +96,8 @@ void Portals::place(PortalId portal, PortalEnd end, const Mouth& mouth) {
 }
 
 void Portals::set_open(PortalId portal, bool open) {
-  if (!check_portal(*state_, "Portals::set_open", portal).unlocked()) return;
+  const FloatMode mode;
+  if (!state_->check("Portals::set_open", portal).unlocked()) return;
   Pair& pair = *state_->pairs.find(portal);
   if (open == (pair.open != 0)) return;
   pair.open = pair.active = open ? 1 : 0;
@@ -103,8 +112,23 @@ void Portals::set_open(PortalId portal, bool open) {
 }
 
 void Portals::set_mask(PortalId portal, std::uint64_t mask) {
-  if (check_portal(*state_, "Portals::set_mask", portal).unlocked()) state_->pairs.find(portal)->mask = mask;
+  if (state_->check("Portals::set_mask", portal).unlocked()) state_->pairs.find(portal)->mask = mask;
 }
+
+void Portals::set_max_speed(PortalId portal, float speed) {
+  if (state_->check("Portals::set_max_speed", portal).unlocked().value(speed > 0, bad_max_speed))
+    state_->pairs.find(portal)->max_speed = std::min(speed, unlimited);
+}
+
+bool Portals::owns_body(BodyId body) const {
+  const World& world = state_->world;
+  const auto is_made = [&](const Gate& gate) { return !gate.carried && gate.anchor == body; };
+  return world.contains(body) && world.body(body).type() == BodyType::static_ &&
+         std::ranges::any_of(state_->pairs.rows(),
+                             [&](const Pair& pair) { return std::ranges::any_of(pair.gates, is_made); });
+}
+
+bool Portals::owns_shape(ShapeId shape) const { return state_->rims.find(shape) != nullptr; }
 
 bool Portals::contains(PortalId portal) const { return state_->find(portal) != nullptr; }
 
@@ -117,7 +141,7 @@ void Portals::portals(std::vector<PortalId>& out) const {
 }
 
 PortalDef Portals::def(PortalId portal) const {
-  if (!check_portal(*state_, "Portals::def", portal)) return {};
+  if (!state_->check("Portals::def", portal)) return {};
   const Pair& pair = *state_->find(portal);
   return {.a = state_->current(pair.gates[0]).mouth(),
           .b = state_->current(pair.gates[1]).mouth(),
@@ -127,11 +151,12 @@ PortalDef Portals::def(PortalId portal) const {
           .open = pair.open != 0,
           .offset = pair.offset,
           .cooldown = pair.cooldown,
-          .user_data = pair.user_data};
+          .user_data = pair.user_data,
+          .max_speed = pair.max_speed};
 }
 
 Transform Portals::map(PortalId portal, PortalEnd entry) const {
-  if (!check_portal(*state_, "Portals::map", portal, entry)) return {};
+  if (!state_->check("Portals::map", portal, entry)) return {};
   const GateId id{portal, static_cast<std::uint32_t>(entry)};
   return portal::Link(state_->current(state_->gate(id)), state_->current(state_->gate(id.other()))).transform();
 }
@@ -145,22 +170,23 @@ void Portals::passages(std::vector<Passage>& out) const {
       if (!state_->has_image(traveller.id, visit) || !contains(visit.gate.portal)) continue;
       out.push_back({visit.gate.portal, traveller.id, visit.image, state_->current(state_->gate(visit.gate)).mouth(),
                      state_->current(state_->gate(visit.gate.other())).mouth(),
-                     visit.straddling != 0 || visit.stage == portal::VisitStage::ghost});
+                     visit.straddling != 0 || visit.stage == portal::VisitStage::beyond});
     }
   }
 }
 
 void Portals::before_step(float dt) {
   State& state = *state_;
-  state.crossings.clear();
   state.refresh_gates();
   state.check_visits();
+  state.crossings.clear();
   if (!state.pairs.rows().empty()) state.find_arrivals(dt);
   state.prepare_visits(dt);
 }
 
 void Portals::after_step(float dt) {
   State& state = *state_;
+  state.restore_fields();
   state.refresh_gates();
   state.cross_all(dt);
   for (Pair& pair : state.pairs.rows()) pair.settled = pair.active;

@@ -18,16 +18,25 @@ void drop_image(Network& network, BodyId body, Visit& visit) {
   visit.image = {};
 }
 
+// Unlike a force, a field lets it sleep.
+void add_to_field(Network& network, const Body& body, Vec2 force) {
+  if (force == Vec2{0, 0}) return;
+  Field field = body.field();
+  network.own_forces.push_back({body.id(), field.force});
+  field.force += force;
+  body.set_field(field);
+}
+
 }  // namespace
 
 const Visit* Traveller::visit_to(GateId gate) const {
-  const auto* visit = std::ranges::find(visits, gate, &Visit::gate);
-  return visit == visits.end() ? nullptr : visit;
+  const auto visit = std::ranges::find(visits, gate, &Visit::gate);
+  return visit == visits.end() ? nullptr : &*visit;
 }
 
-const Visit* Traveller::ghost() const {
+const Visit* Traveller::beyond() const {
   for (const Visit& visit : visits) {
-    if (visit.gate && visit.stage == VisitStage::ghost) return &visit;
+    if (visit.gate && visit.stage == VisitStage::beyond) return &visit;
   }
   return nullptr;
 }
@@ -60,8 +69,9 @@ Visit* Network::begin_visit(BodyId body, GateId id, VisitStage stage) {
   Visit* visit = traveller->visit_to({});
   if (!visit) {
     // Give up a mouth that it is merely near.
-    visit = std::ranges::find(traveller->visits, BodyId{}, &Visit::image);
-    if (visit == traveller->visits.end()) return nullptr;
+    const auto idle = std::ranges::find(traveller->visits, BodyId{}, &Visit::image);
+    if (idle == traveller->visits.end()) return nullptr;
+    visit = &*idle;
   }
   *visit = {.gate = id, .stage = stage, .center = gate(id).aperture.local(world.body(body).center())};
   return visit;
@@ -110,6 +120,22 @@ void Network::check_visits() {
       visit.straddling = 0;
     }
   }
+  // What has just crossed keeps its image for a step, however fast it leaves, so as to take over the image's touches.
+  for (const Crossing& crossing : crossings) {
+    Traveller* traveller = travellers.find(crossing.body);
+    const GateId entry{crossing.portal, static_cast<std::uint32_t>(crossing.entry)};
+    if (Visit* visit = traveller ? traveller->visit_to(entry.other()) : nullptr; visit && visit->image) visit->gap = 0;
+  }
+}
+
+void Network::restore_fields() {
+  for (; !own_forces.empty(); own_forces.pop_back()) {
+    const auto [id, force] = own_forces.back();
+    if (!world.contains(id)) continue;
+    Field field = world.body(id).field();
+    field.force = force;
+    world.body(id).set_field(field);
+  }
 }
 
 void Network::prepare_visits(float dt) {
@@ -120,8 +146,8 @@ void Network::prepare_visits(float dt) {
       if (!visit.gate) continue;
       const Gate& entry = gate(visit.gate);
       const Gate& exit = gate(visit.gate.other());
-      const bool is_ghost = visit.stage == VisitStage::ghost;
-      if (visit.gap == unlimited && !is_ghost) {
+      const bool is_beyond = visit.stage == VisitStage::beyond;
+      if (visit.gap == unlimited && !is_beyond) {
         end_visit(traveller.id, visit);
         continue;
       }
@@ -130,16 +156,13 @@ void Network::prepare_visits(float dt) {
       }
       // An image is kept a little longer than it is needed, so that a body at the threshold does not churn.
       const float near = (visit.image ? 2.f : 1.f) * entry.aperture.rim_length();
-      if (visit.stage == VisitStage::ignored || (visit.gap > near && !is_ghost)) {
+      if (visit.stage == VisitStage::ignored || (visit.gap > near && !is_beyond)) {
         drop_image(*this, traveller.id, visit);
         continue;
       }
       visit.straddling = straddles(traveller.id, entry.aperture) ? 1 : 0;
       if (entry.carried || exit.carried || !has_image(traveller.id, visit)) place_image(traveller.id, visit);
-      if (is_ghost && body.is_awake()) {
-        const Vec2 extra = extra_gravity(body, visit);
-        if (extra != Vec2{0, 0}) body.apply_force(body.mass().mass * extra);
-      }
+      if (is_beyond) add_to_field(*this, body, body.mass().mass * extra_gravity(body, visit));
       if (is_fast(body, dt) && visit.image) {
         const ConstBody image = world.body(visit.image);
         const Vec2 end = image.center() + dt * image.velocity();

@@ -8,6 +8,16 @@ static void parse(Value value, Easing& out) { out = value.choice<Easing>({"linea
 static void parse(Value value, OnCrush& out) { out = value.choice<OnCrush>({"halt", "reverse", "phase", "ignore"}); }
 static void parse(Value value, PortalMode& out) { out = value.choice<PortalMode>({"seamless", "instant"}); }
 
+static void parse(Value value, PlatformStart& out) {
+  Object object(value);
+  if (const std::optional<Value> point = object.find("next_point"))
+    out.next_point = static_cast<std::uint32_t>(point->whole(0, limits::points));
+  object.read("along", out.along);
+  object.read("reversed", out.reversed);
+  object.read("wait", out.wait);
+  object.finish();
+}
+
 namespace {
 
 void set_platform(Site& site, BodyId body, Value value) {
@@ -25,6 +35,7 @@ void set_platform(Site& site, BodyId body, Value value) {
   object.read("carry", def.carry);
   object.read("clearance", def.clearance);
   object.read("on_crush", def.on_crush);
+  object.read("start", def.start);
   object.finish();
   site.platforms.add(body, def);
 }
@@ -99,6 +110,7 @@ void add_portal(Site& site, Value value) {
   object.read("open", def.open);
   object.read("offset", def.offset);
   object.read("cooldown", def.cooldown);
+  object.read("max_speed", def.max_speed);
   object.read("user_data", def.user_data);
   object.finish();
   if (const PortalId id = site.portals.add(def)) site.roster.portals.add(id, value.index());
@@ -108,6 +120,7 @@ void change_portal(Site& site, PortalId id, Object& action) {
   if (const std::optional<Value> a = action.find("a")) site.portals.place(id, PortalEnd::a, read_mouth(site, *a));
   if (const std::optional<Value> b = action.find("b")) site.portals.place(id, PortalEnd::b, read_mouth(site, *b));
   action.with<std::uint64_t>("mask", [&](std::uint64_t mask) { site.portals.set_mask(id, mask); });
+  action.with<float>("max_speed", [&](float speed) { site.portals.set_max_speed(id, speed); });
   action.with<bool>("open", [&](bool open) { site.portals.set_open(id, open); });
 }
 

@@ -3,8 +3,10 @@
 
 #include <ledge/world.hpp>
 
+#include <cstdint>
 #include <memory>
 #include <optional>
+#include <string_view>
 
 namespace ledge {
 
@@ -30,6 +32,8 @@ class LEDGE_VISIBLE OneWays final : public Module {
   void remove(ShapeId shape);
   /// Whether the shape is one-way. This is never an error.
   bool contains(ShapeId shape) const;
+  /// Its settings, with `direction` filled in and of unit length.
+  OneWayDef def(ShapeId shape) const;
   /// The unit vector out of a one-way shape's solid side, in the world.
   Vec2 direction(ShapeId shape) const;
 
@@ -42,6 +46,7 @@ class LEDGE_VISIBLE OneWays final : public Module {
   bool accept_hit(const PendingHit& hit) const override;
   void body_destroyed(BodyId body) override;
   void draw(DebugDraw& draw) const override;
+  std::uint32_t save_version() const override { return 2; }
   void save(Writer& out) const override;
   bool restore(Reader& in) override;
 

@@ -32,9 +32,17 @@ enum class OnCrush : std::uint8_t {
   ignore,   ///< Crushes them.
 };
 
+/// A place part of the way along a platform's path. A leg is the way from one point to the next.
+struct PlatformStart {
+  std::uint32_t next_point = 1;  ///< The index of the point at which its first leg ends.
+  float along = 0;               ///< The share of that leg's time that has gone, from 0 to 1.
+  bool reversed = false;         ///< It runs its path backwards.
+  float wait = 0;                ///< Seconds before it sets off along the path. Unlike `delay`, the spin goes on.
+};
+
 /// How a platform moves: along a path, with a spin, with both, or driven by the game.
 struct PlatformDef {
-  /// World points for the body's origin. The body is put on the first one.
+  /// World points for the body's origin. The body is put on the first one, or at `start`.
   std::vector<Vec2> path{};
   std::optional<float> speed{};  ///< Along the path, per second. By default, 1 m/s.
   PathMode mode = PathMode::ping_pong;
@@ -46,6 +54,7 @@ struct PlatformDef {
   bool carry = true;                 ///< Riders share each change of its velocity. Otherwise only friction moves them.
   std::optional<float> clearance{};  ///< The room that it leaves at a pinch. By default, 2 cm.
   OnCrush on_crush = OnCrush::halt;
+  std::optional<PlatformStart> start{};  ///< Starts it part of the way along its path.
 };
 
 /// What a platform is doing.
@@ -93,9 +102,16 @@ class LEDGE_VISIBLE Platforms final : public Module {
   void remove(BodyId body);
   /// Whether the body is a platform. This is never an error.
   bool contains(BodyId body) const;
+  /// Replaces `out` with every platform, by index.
+  void platforms(std::vector<BodyId>& out) const;
+  /// Its settings as they are now: the path where teleports have left it, what is left of `delay`, and in `start`
+  /// how far it has got. Given to `add`, they carry on from here.
+  PlatformDef def(BodyId body) const;
 
   /// Sends a driven platform to a pose: in the next step, or at no more than `PlatformDef::speed` if that was given.
   void set_target(BodyId body, const Pose& target);
+  /// The pose that a driven platform is heading for, if any.
+  std::optional<Pose> target(BodyId body) const;
   /// Holds a platform and its timetable still, or lets them go on.
   void set_paused(BodyId body, bool paused);
   /// Changes a platform's speed, per second.
@@ -115,6 +131,7 @@ class LEDGE_VISIBLE Platforms final : public Module {
   void body_destroyed(BodyId body) override;
   void origin_shifted(Vec2 origin) override;
   void draw(DebugDraw& draw) const override;
+  std::uint32_t save_version() const override { return 2; }
   void save(Writer& out) const override;
   bool restore(Reader& in) override;
 

@@ -47,6 +47,24 @@ struct PortalDef {
   float offset = 0;
   float cooldown = 0;           ///< Instant mode: the seconds of simulated time before that body may pass again.
   std::uint64_t user_data = 0;  ///< Yours. It is saved with the world.
+  float max_speed = unlimited;  ///< A body that crosses faster is slowed to this, which bounds an endless fall.
+};
+
+/// Why a mouth does not fit on a surface.
+enum class Misfit : std::uint8_t {
+  none,
+  no_surface,  ///< The ray started inside, or hit a sensor, an image or a shape of another category.
+  too_narrow,  ///< The flat part of the surface is narrower than the mouth. A round one has none.
+  obstructed,  ///< Something that stands on the surface leaves too little of it.
+  occupied,    ///< Another mouth does.
+};
+
+/// Where a mouth fits, or why it does not.
+struct MouthFit {
+  Mouth mouth{};
+  Misfit misfit = Misfit::none;
+
+  explicit operator bool() const { return misfit == Misfit::none; }
 };
 
 /// A body changed sides. Jointed bodies do so together, each with its own event.
@@ -98,11 +116,20 @@ class LEDGE_VISIBLE Portals final : public Module {
   void set_open(PortalId portal, bool open);
   /// Sets who may pass. A body that is already in a mouth finishes its passage.
   void set_mask(PortalId portal, std::uint64_t mask);
+  /// Sets `PortalDef::max_speed`.
+  void set_max_speed(PortalId portal, float speed);
+  /// Finds where one mouth could be placed on the surface that a ray hit, sliding it by up to half its width from
+  /// edges, corners and other mouths. It must lie wholly on shapes with a category in `surfaces`. Nothing is changed.
+  MouthFit fit(PortalId portal, PortalEnd end, const Hit& hit, std::uint64_t surfaces = all_categories) const;
 
   /// Whether the id names a portal. This is never an error.
   bool contains(PortalId portal) const;
   /// Replaces `out` with every portal, by index.
   void portals(std::vector<PortalId>& out) const;
+  /// Whether this module made the body, to bear the rims of a mouth that has none of its own. This is never an error.
+  bool owns_body(BodyId body) const;
+  /// Whether the shape is a rim. This is never an error.
+  bool owns_shape(ShapeId shape) const;
   /// Its settings, with the mouths where they are now.
   PortalDef def(PortalId portal) const;
   /// The map from behind `entry` to in front of the other mouth: exit, times half a turn, times entry's inverse.
@@ -122,9 +149,11 @@ class LEDGE_VISIBLE Portals final : public Module {
   void before_step(float dt) override;
   void pre_solve(Contact& contact) override;
   bool accept_hit(const PendingHit& hit) const override;
+  bool accept_overlap(const PendingOverlap& overlap) const override;
   void after_step(float dt) override;
   void origin_shifted(Vec2 origin) override;
   void draw(DebugDraw& draw) const override;
+  std::uint32_t save_version() const override { return 2; }
   void save(Writer& out) const override;
   [[nodiscard]] bool restore(Reader& in) override;
 

@@ -1,14 +1,20 @@
-#include "platform/crowd.hpp"
+#include "platform/squeeze_builder.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
-
-#include "common/rows_with.hpp"
 
 namespace ledge::platform {
+namespace {
 
-bool Crowd::gather(const Trial& trial, Squeeze& squeeze) {
+// Lengths are in slops.
+constexpr float play = 0.02f;           // Added to each gap, so that a snug fit does not lock itself.
+constexpr float least_closing = 0.01f;  // A contact that closes by less only slides, and needs no second look.
+constexpr float deep = 2;               // Past this overlap a manifold is of the contact itself, not of a near miss.
+constexpr float bite = 1.5f;            // A second look goes this far in, to be past the slop and sure of its face.
+
+}  // namespace
+
+bool SqueezeBuilder::gather(const Trial& trial, Squeeze& squeeze) {
   trial_ = trial;
   squeeze_ = &squeeze;
   squeeze.reset(trial.length);
@@ -37,22 +43,14 @@ bool Crowd::gather(const Trial& trial, Squeeze& squeeze) {
   return !links_.empty();
 }
 
-std::span<const Passage> Crowd::passages_of(BodyId body) {
-  if (!std::exchange(knows_passages_, true)) {
-    if (const Portals* portals = world_->find<Portals>()) portals->passages(passages_);
-    std::ranges::sort(passages_, {}, [](const Passage& passage) { return std::pair(passage.body, passage.image); });
-  }
-  return rows_with(passages_, body, &Passage::body);
-}
-
-const Crowd::Member* Crowd::find(BodyId body) const {
+const SqueezeBuilder::Member* SqueezeBuilder::find(BodyId body) const {
   if (body.index >= member_of_.size()) return nullptr;
   const std::uint32_t slot = member_of_[body.index];
   return slot < members_.size() && members_[slot].body == body ? &members_[slot] : nullptr;
 }
 
 // A body joins together with its images: what blocks one on the far side of a portal blocks it here.
-Crowd::Member Crowd::enlist(BodyId body, Vec2 push) {
+SqueezeBuilder::Member SqueezeBuilder::enlist(BodyId body, Vec2 push) {
   if (const Member* member = find(body)) return *member;
   const ConstBody source = world_->body(world_->body(body).source());
   const auto turn_to_source = [&](BodyId image) {
@@ -76,11 +74,12 @@ Crowd::Member Crowd::enlist(BodyId body, Vec2 push) {
   };
   add(source.id());
   add(body);
-  for (const Passage& passage : passages_of(source.id())) add(passage.image);
+  source.images(images_);
+  for (const BodyId image : images_) add(image);
   return *find(body);
 }
 
-Crowd::Side Crowd::side_of(BodyId body, Vec2 push) {
+SqueezeBuilder::Side SqueezeBuilder::side_of(BodyId body, Vec2 push) {
   if (!body) return {};
   const ConstBody view = world_->body(body);
   const BodyType type = view.type();
@@ -103,7 +102,7 @@ Crowd::Side Crowd::side_of(BodyId body, Vec2 push) {
   return side;
 }
 
-void Crowd::add_contacts(const Member& member) {
+void SqueezeBuilder::add_contacts(const Member& member) {
   const Side self = side_of(member.body, member.push);
   const float slop = world_->slop();
   const float reach = 2 * std::max(length(member.push), trial_.length);
@@ -124,9 +123,7 @@ void Crowd::add_contacts(const Member& member) {
     const float friction =
         std::sqrt(world_->shape(shape).material().friction * world_->shape(near.shape).material().friction);
     for (const ManifoldPoint& point : near.manifold.used()) {
-      // A little play keeps a snug fit from locking itself.
-      const float gap = std::max(point.separation, 0.f) + (near.body == trial_.platform ? 0 : 0.02f * slop);
-
+      const float gap = std::max(point.separation, 0.f) + (near.body == trial_.platform ? 0 : play * slop);
       const Vec2 at = point.position - 0.5f * point.separation * normal;
       const std::uint32_t row = add_row(Squeeze::Kind::push, self, other, {at, at, normal}, gap);
       add_row(Squeeze::Kind::friction, self, other, {at, at, perp(normal)}, slip, friction);
@@ -138,16 +135,16 @@ void Crowd::add_contacts(const Member& member) {
 // A row treats the other shape as a half plane, which is wrong at a corner: a crate that will clear a lip by a
 // millimetre seems to be heading straight for it. So a narrow contact is taken again where it is due to be made.
 // False if nothing is there.
-bool Crowd::look_again(const Convex& piece, Vec2 closing, Proximity& near) {
+bool SqueezeBuilder::look_again(const Convex& piece, Vec2 closing, Proximity& near) {
   Manifold& manifold = near.manifold;
   const float slop = world_->slop();
   const float gap = manifold.separation();
   const float rate = dot(closing, manifold.normal);
   const bool wide = manifold.count == 2 &&
                     std::abs(cross(manifold.points[1].position - manifold.points[0].position, manifold.normal)) > slop;
-  if (wide || gap < -2 * slop || rate <= std::max(gap, 0.01f * slop)) return true;
+  if (wide || gap < -deep * slop || rate <= std::max(gap, least_closing * slop)) return true;
 
-  const Vec2 shift = closing * std::clamp((gap + 1.5f * slop) / rate, 0.f, 1.f);
+  const Vec2 shift = closing * std::clamp((gap + bite * slop) / rate, 0.f, 1.f);
   const Vec2 spot = middle_of(manifold) + 0.5f * shift;
   world_->manifolds(piece.transformed({shift}), length(closing), second_look_, {.ignore = members_[expanded_].body});
   const auto best = std::ranges::min_element(second_look_, {}, [&](const Proximity& again) {
@@ -164,8 +161,8 @@ bool Crowd::look_again(const Convex& piece, Vec2 closing, Proximity& near) {
   return true;
 }
 
-std::uint32_t Crowd::add_row(Squeeze::Kind kind, const Side& a, const Side& b, const Measure& measure, float gap,
-                             float friction) {
+std::uint32_t SqueezeBuilder::add_row(Squeeze::Kind kind, const Side& a, const Side& b, const Measure& measure,
+                                      float gap, float friction) {
   Squeeze::Row row{.kind = kind, .a = a.mover, .b = b.mover, .gap = gap, .friction = friction};
   const auto add_side = [&](const Side& side, Vec2 point, float sign, glm::dvec3& along) {
     const Vec2 axis = sign * measure.axis;

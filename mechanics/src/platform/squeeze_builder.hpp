@@ -1,8 +1,6 @@
 // The bodies that a platform's next move may push, with all that holds them, written as a `Squeeze`.
 #pragma once
 
-#include <ledge/mechanics/portal.hpp>
-
 #include "common/pieces.hpp"
 #include "platform/record.hpp"
 #include "platform/squeeze.hpp"
@@ -12,8 +10,8 @@
 
 namespace ledge::platform {
 
-/// Floods from a platform through dynamic bodies, by near contacts, joints and portals.
-class Crowd {
+/// Floods from a platform through dynamic bodies, by near contacts, joints and images.
+class SqueezeBuilder {
  public:
   /// The move to try.
   struct Trial {
@@ -44,15 +42,11 @@ class Crowd {
     float overlap = 0;  ///< That there is already.
   };
 
-  Crowd(const World& world, const Fleet& fleet) : world_(&world), fleet_(&fleet) {}
+  SqueezeBuilder(const World& world, const Fleet& fleet) : world_(&world), fleet_(&fleet) {}
 
-  /// Call once a step, before `gather`.
-  void begin_step() { knows_passages_ = false; }
   /// Writes the problem for a trial. False if the platform pushes nothing.
   bool gather(const Trial& trial, Squeeze& squeeze);
 
-  /// The images that a body has in portals.
-  std::span<const Passage> passages_of(BodyId body);
   /// The members of the last `gather`, nearest the platform first.
   std::span<const Member> members() const { return members_; }
   /// Its links.
@@ -96,8 +90,7 @@ class Crowd {
   std::size_t expanded_ = 0;              // The members before this one have all their rows.
   std::vector<std::uint32_t> member_of_;  // By the index of a body. It is never cleared, so `find` checks it.
   std::vector<Link> links_;
-  bool knows_passages_ = false;
-  std::vector<Passage> passages_;
+  std::vector<BodyId> images_;
   PieceWalker walker_;
   std::vector<Proximity> second_look_;
   std::vector<JointId> joints_;
