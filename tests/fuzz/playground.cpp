@@ -81,7 +81,8 @@ void use_characters(World& world, BodyId body, Random& random) {
   Characters& characters = *world.find<Characters>();
   switch (characters.contains(body) ? random.integer(1, 5) : 0) {
     case 0:
-      return characters.add(body, {.air_jumps = random.integer(0, 1), .wall_jump = random.chance()});
+      characters.add(body, {.air_jumps = random.integer(0, 1), .wall_jump = random.chance()});
+      return;
     case 1:
       return characters.jump(body);
     case 2:

@@ -26,7 +26,7 @@ debian_mirror() {
 
 from_debootstrap() { debootstrap --variant=minbase "$2" "$1" "$(debian_mirror)" >"$1.log"; }
 
-install_libraries() { once libraries from_conda glm libhwy nlohmann_json cli11 catch2; }
+install_libraries() { once libraries from_conda glm libhwy nlohmann_json cli11 catch2 pugixml zlib zstd; }
 install_gcc() { install_libraries && once gcc from_conda gxx_linux-64; }
 install_clang() { install_libraries && once clang from_conda 'clangxx=22' 'libcxx-devel=22' sysroot_linux-64; }
 

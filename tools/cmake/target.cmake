@@ -61,7 +61,7 @@ function(ledge_target target)
   # Otherwise the linker may choose the game's copy of a glm function, which was built with the game's flags.
   target_compile_definitions(${target} PRIVATE GLM_FORCE_INLINE)
   set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET default WINDOWS_EXPORT_ALL_SYMBOLS ON)
-  if(target MATCHES "^ledge_(engine|mechanics|scene)$")
+  if(target MATCHES "^ledge_(engine|mechanics|scene|import)$")
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   endif()
   if(NOT PROJECT_IS_TOP_LEVEL)

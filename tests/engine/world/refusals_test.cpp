@@ -1,4 +1,5 @@
 // Every public call with bad values, with bad ids and at the wrong moment.
+#include <cfenv>
 #include <functional>
 #include <limits>
 
@@ -221,6 +222,26 @@ TEST_CASE("Every call refuses a null, stale, foreign or made-up id, and changes 
     fill(world);
     check_with(stale.body, stale.shape, stale.hinge);
   });
+}
+
+TEST_CASE("Every call has the same effect in any rounding mode, and leaves the mode as it was") {
+  for (const Call& call : every_call()) {
+    CAPTURE(call.name);
+    const auto effect = [&](int mode) {
+      TestWorld world;
+      Arguments arguments = fill(world);
+      arguments.x = 0.7f;
+      world.body(arguments.body).set_pose({{0.1f, 0.6f}, 0.3f});
+      std::fesetround(mode);
+      call.run(arguments);
+      const volatile float one = 1, tiny = 1e-10f;
+      const bool rounds_up = one + tiny > one;
+      std::fesetround(FE_TONEAREST);
+      CHECK(rounds_up == (mode == FE_UPWARD));
+      return world.checksum();
+    };
+    CHECK(effect(FE_UPWARD) == effect(FE_TONEAREST));
+  }
 }
 
 struct Mourner final : Module {

@@ -1,0 +1,1 @@
+"""Generates the C API: see ../README.md."""
