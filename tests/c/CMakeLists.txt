@@ -49,6 +49,14 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT LEDGE_SANITIZE AND NOT BUILD_SHARED_
   set(library $<TARGET_FILE:ledge_c> ${bindings}/ledge.json)
   add_test(NAME c/nulls COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/nulls.py ${library})
   set_tests_properties(c/nulls PROPERTIES ENVIRONMENT PYTHONPATH=${bindings}/examples)
+  # With Debian's Python, because that is the one that has its package of the validator.
+  if(LEDGE_jsonschema AND EXISTS /usr/bin/python3)
+    add_test(NAME tools/schema_agrees
+             COMMAND /usr/bin/python3 -B ${PROJECT_SOURCE_DIR}/tests/tools/schema_agrees.py ${library}
+                     ${PROJECT_SOURCE_DIR}/tools/scene/scene.schema.json
+                     ${PROJECT_SOURCE_DIR}/tests/tools/data/every_key.json)
+    set_tests_properties(tools/schema_agrees PROPERTIES ENVIRONMENT PYTHONPATH=${bindings}/examples)
+  endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     add_test(NAME c/library COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_library ${library} ${bindings}/examples
                                     $<TARGET_FILE:ledge_elevator> $<TARGET_FILE:ledge_elevator_c>)

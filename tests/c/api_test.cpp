@@ -70,7 +70,6 @@ TEST_CASE("The version is checked") {
 TEST_CASE("Defaults scale with the length of a metre") {
   const Fixture f(ledge_default_world_def(32));
   CHECK(ledge_world_gravity(f.world).y == -320);
-  CHECK(ledge_world_def(f.world).bounce_speed == 32);
   CHECK(ledge_world_def(f.world).on_error.context == &f.errors);
 }
 

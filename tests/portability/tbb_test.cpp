@@ -14,6 +14,8 @@ namespace {
 
 class TbbJobs final : public JobSystem {
  public:
+  ~TbbJobs() noexcept override {}  // Unlike that of a task group, this destructor may not throw.
+
   void start(void (*job)(void*), void* context, int count) override {
     for (int i = 0; i < count; ++i) {
       const auto task = [=, this] {
