@@ -25,7 +25,7 @@ float wrap_angle(float angle) {
 }
 
 Rotation Rotation::of(float angle) {
-  const FloatMode mode;
+  const FloatMode mode(FloatMode::quick);
   const lanes::Vectors turn = lanes::turn_by(wrap_angle(angle));
   return {lanes::first_lane(turn.x), lanes::first_lane(turn.y)};
 }
