@@ -40,3 +40,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT BUILD_SHARED_LIBS)
     target_link_libraries(ledge_c PRIVATE $<BUILD_INTERFACE:${zlib_archive}>)
   endif()
 endif()
+
+if(TARGET ledge_programs)  # Building that is enough for an install.
+  add_dependencies(ledge_programs ledge_c)
+endif()
