@@ -168,6 +168,27 @@ TEST_CASE_METHOD(Shell, "a write follows a link and keeps the file's permissions
   CHECK(fs::status(path("real")).permissions() == (fs::perms::owner_read | fs::perms::owner_write));
 }
 
+TEST_CASE_METHOD(Shell, "a level runs as it is, and as the scene that it is imported to") {
+  fs::copy(LEDGE_TEST_DIR "/import/levels", path(""), fs::copy_options::recursive);
+  const std::string flags = " --kind 'Ground:6={\"friction\": 0}' --kind coin=none --player=60,-4";
+  REQUIRE(run("ledge import yard.tmx -o yard.json" + flags) == 0);
+  CHECK_THAT(out, Contains("Layer \"Ground\": ") && Contains("Wrote yard.json"));
+  const json direct = report("ledge run --steps 60 yard.tmx" + flags);
+  CHECK(direct["bodies"][0]["position"][0] == 60);
+
+  const std::string tileset = read("parts/terrain.tsx");
+  CHECK(run("ledge import yard.tmx -o parts/../parts/terrain.tsx") == 2);
+  CHECK(run("ledge run yard.tmx --svg parts/terrain.tsx") == 2);
+  CHECK(read("parts/terrain.tsx") == tileset);
+  CHECK(run("ledge run drop.json --level Cave") == 2);
+  CHECK(run("ledge import yard.tmx --kind Ground") == 2);
+
+  fs::remove_all(path("parts"));
+  CHECK(run("ledge import yard.tmx -o yard.json") == 2);
+  CHECK_THAT(err, Contains("terrain.tsx\" is missing"));
+  CHECK(report("ledge run --steps 60 yard.json")["hash"] == direct["hash"]);
+}
+
 TEST_CASE("the schema has just the keys that the loader takes") {
   std::set<std::string> in_schema;
   std::set<std::string> loaded;

@@ -24,6 +24,34 @@ Json resolved(const Draft& draft, const Json& value, std::size_t depth) {
   return copy;
 }
 
+void take_in(const std::vector<Layer>& layers, Point& lower, Point& upper) {
+  for (const Layer& layer : layers) {
+    take_in(layer.layers, lower, upper);
+    for (const Patch& patch : layer.patches) {
+      const Point corner = layer.origin + layer.cell_size * Point{patch.column, patch.row};
+      lower = glm::min(lower, corner);
+      upper = glm::max(upper, corner + layer.cell_size * Point{patch.columns, patch.rows});
+    }
+  }
+}
+
+// All the levels, or as much of them as is within a screenful of the player.
+Json view_of(const Drawing& drawing, const std::optional<Point>& player) {
+  const Level& first = drawing.levels.front();
+  Point lower = first.origin, upper = first.origin;
+  for (const Level& level : drawing.levels) {
+    lower = glm::min(lower, level.origin);
+    upper = glm::max(upper, level.origin + level.size);
+    take_in(level.layers, lower, upper);
+  }
+  const Point margin(std::max(first.cell_height, 1.0)), reach = margin * Point{30, 17};
+  if (player) {
+    lower = glm::max(glm::min(lower, *player), *player - reach);
+    upper = glm::min(glm::max(upper, *player), *player + reach);
+  }
+  return {rounded(lower - margin), rounded(upper + margin)};
+}
+
 }  // namespace
 
 Json rounded(double length) {
@@ -33,7 +61,6 @@ Json rounded(double length) {
 }
 
 Json rounded(Point point) { return {rounded(point.x), rounded(point.y)}; }
-std::string dump(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 Json ladder_top_keys() { return {{"one_way", {0, -1}}, {"mask", climber_category}}; }
 
 std::string Namer::take(const std::string& wanted) {
@@ -64,6 +91,7 @@ Draft::Draft(Sources& files, const Drawing& drawing, const ImportOptions& option
                                 several ? name + "/" : "", rules.outermost()});
   }
   report.layers.insert(report.layers.end(), drawing.left_out.begin(), drawing.left_out.end());
+  head["view"] = view_of(drawing, player);
   rules.finish();
   if (solids > 0) return;
   if (candidates.empty()) throw Fault("there is nothing in it that could be solid: draw some tiles or shapes");

@@ -3,6 +3,7 @@
 
 #include <ledge/import.hpp>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -71,6 +72,7 @@ struct Draft {
   std::string bodies;
   std::vector<std::string> places;  ///< By body.
   std::vector<MouthDraft> mouths;
+  std::optional<Point> player;  ///< Where it starts.
   std::size_t solids = 0;
   std::vector<std::string> candidates;  ///< Layers that have something that could be made solid.
 
@@ -88,7 +90,6 @@ Json ladder_top_keys();
 /// To a thousandth of a pixel, so that the text is short.
 Json rounded(double length);
 Json rounded(Point point);
-std::string dump(const Json& json);
 
 // Each returns what it made, for the report.
 std::string write_grid(Draft& draft, const Layer& layer, const Scope& scope, Json body);

@@ -159,7 +159,9 @@ Json trial_scene(const Json& keys, double units_per_meter) {
   body["shapes"] = Json::array({shape});
   if (body.contains("platform")) {
     body["type"] = "kinematic";
-    if (body["platform"].is_object()) body["platform"].erase("path");
+    Json& platform = body["platform"];
+    platform["path"] = {{0, 0}, {units_per_meter, 0}};
+    if (member(platform, "driven") == true) platform.erase("path");
   }
   Json scene{{"version", 1}, {"world", {{"units_per_meter", units_per_meter}}}, {"bodies", Json::array({body})}};
   if (keys.contains("world")) scene["world"].update(keys["world"]);
@@ -238,7 +240,7 @@ Rules::Rules(const std::vector<KindRule>& options, Warnings& warnings) : warning
 
 // The scene's reader is the one judge of its keys.
 std::string Rules::fault_of(const Json& keys) {
-  const auto [known, is_new] = faults_.try_emplace(keys.dump(-1, ' ', false, Json::error_handler_t::replace));
+  const auto [known, is_new] = faults_.try_emplace(dump(keys));
   if (!is_new) return known->second;
   for (const char* key : {"player", "goal", "solid", "per_cell"}) {
     if (keys.contains(key) && !keys[key].is_boolean())
@@ -248,8 +250,7 @@ std::string Rules::fault_of(const Json& keys) {
     if (keys.contains(family) && !keys[std::string(family)].is_object())
       return known->second = std::string(family) + ": expected an object";
   }
-  std::string fault =
-      Scene().parse(trial_scene(keys, units_per_meter_).dump(-1, ' ', false, Json::error_handler_t::replace)).error;
+  std::string fault = Scene().parse(dump(trial_scene(keys, units_per_meter_))).error;
   for (const std::string_view path : {"bodies[0]", "portals[0]", "world", ".shapes[0]", ".", ": "}) {
     if (fault.starts_with(path)) fault.erase(0, path.size());
   }
@@ -286,13 +287,16 @@ Json Rules::read_properties(const Json& properties, const Json& known, const std
     const Json& own = wanted[name] = keys_of_property(snake_case(name), given);
     if (own.is_object()) present.update(own);
   }
+  if (member(present, "player") == true) present["character"] = Json::object();
   for (auto& [name, own] : wanted) {
     // Beside "platform", a plain "speed" is the platform's.
     const std::string key = snake_case(name);
     for (const std::string_view family : families) {
       if (!member(present, family).is_object() || (key == "path" && family != "platform")) continue;
       Json adopted{{family, {{key, scene_value(key, properties[name])}}}};
-      if (key == "user_data" || key == "mask" || !fault_of(adopted).empty()) continue;
+      if (key.empty() || key == "user_data" || key == "mask" ||
+          fault_of(adopted).find(key + ": unknown key") != std::string::npos)
+        continue;
       own = std::move(adopted);
       break;
     }

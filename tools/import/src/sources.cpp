@@ -35,10 +35,12 @@ std::string megabytes(std::size_t bytes) { return std::to_string(bytes / 1'000'0
 
 }  // namespace
 
+std::string dump(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
 std::string quote(std::string_view text) {
   constexpr std::size_t longest = 160;
   const std::string shown = std::string(text.substr(0, longest)) + (text.size() > longest ? "..." : "");
-  return Json(shown).dump(-1, ' ', false, Json::error_handler_t::replace);
+  return dump(shown);
 }
 
 std::string quote_all(const std::vector<std::string>& texts) {

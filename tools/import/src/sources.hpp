@@ -34,6 +34,8 @@ auto within(const std::string& place, std::invocable auto work) {
   }
 }
 
+/// On one line. Bytes that are not UTF-8 are replaced.
+std::string dump(const Json& json);
 /// `text` in quotes, safe to print, and cut short if it is long.
 std::string quote(std::string_view text);
 /// Each in quotes, with commas between. A long list is cut short.

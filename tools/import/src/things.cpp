@@ -8,7 +8,6 @@ namespace ledge::importer {
 namespace {
 
 using Presence = Meaning::Presence;
-using Form = Figure::Form;
 
 // In cells, of a player that is only a point: it fits through a gap of one cell.
 constexpr Point default_player_size{0.6, 0.9};
@@ -25,7 +24,7 @@ std::vector<Point> path_of(const Draft& draft, const Json& path, Point position,
     const Affine place = Affine::turn({0, 0}, line->angle);
     for (const Point point : line->outline.points)
       points.push_back(position + place * (point - line->outline.points.front()));
-    if (line->outline.form == Form::polygon && !platform.contains("mode")) platform["mode"] = "loop";
+    if (line->outline.form == Figure::Form::polygon && !platform.contains("mode")) platform["mode"] = "loop";
     return points;
   }
   points.push_back(position);
@@ -54,7 +53,7 @@ void make_character(Json& body) {
   }
 }
 
-Figure player_box(Point size, Point center) { return {Form::box, Affine::box(center - 0.5 * size, size)}; }
+Figure player_box(Point size, Point center) { return {Figure::Form::box, Affine::box(center - 0.5 * size, size)}; }
 
 class ThingWriter {
  public:
@@ -97,7 +96,7 @@ class ThingWriter {
     }
     // Further players are only places to start from.
     Json& head = draft_.head;
-    const bool has_player = head.contains("play") && head["play"].contains("player");
+    const bool has_player = draft_.player.has_value();
     const bool is_character = keys_.contains("character") || (keys_.value("player", false) && !has_player);
     if (meaning_.presence == Presence::never || (keys_.value("player", false) && !is_character)) return "marker";
 
@@ -106,7 +105,10 @@ class ThingWriter {
     equip_body(draft_, body_, keys_, thing_.center, thing_.anchor, scope_);
     if (is_character) {
       make_character(body_);
-      if (!has_player && keys_.value("player", true)) head["play"]["player"] = name_;
+      if (!has_player && keys_.value("player", true)) {
+        head["play"]["player"] = name_;
+        draft_.player = thing_.center;
+      }
       return "character";
     }
     if (keys_.value("goal", false) && !(head.contains("play") && head["play"].contains("goal")))
@@ -126,7 +128,7 @@ class ThingWriter {
       if (own.presence != Presence::never) add_shape(figure, own.keys(), draft_.properties_of(figure.traits));
     }
     if (!thing_.collision.empty()) return;
-    if (is_character && thing_.outline.form == Form::point) {
+    if (is_character && thing_.outline.form == Figure::Form::point) {
       const Point size = default_player_size * scope_.level->cell_height;
       add_shape(player_box(size, {0, -size.y / 2}), keys_);
     } else if (is_character && thing_.is_sprite) {
@@ -153,7 +155,7 @@ class ThingWriter {
 
   void add_ladder_top() {
     const Point size{thing_.size.x, std::min(ladder_top_depth * scope_.level->cell_height, thing_.size.y)};
-    add_shape({Form::box, Affine::box(-0.5 * thing_.size, size)}, ladder_top_keys());
+    add_shape({Figure::Form::box, Affine::box(-0.5 * thing_.size, size)}, ladder_top_keys());
   }
 
   Draft& draft_;
@@ -188,6 +190,7 @@ void write_player(Draft& draft, Point feet, const Scope& scope) {
   body["shapes"].push_back({{"box", rounded(size)}});
   make_character(body);
   draft.head["play"]["player"] = body["name"];
+  draft.player = feet;
   draft.add_body(body, scope.place);
 }
 
@@ -197,13 +200,14 @@ std::string write_things(Draft& draft, const Layer& layer, const Scope& scope) {
   for (const Thing& thing : layer.things) {
     draft.sources.spend_bytes(weight_of(scope.meaning.said));
     ++counts[ThingWriter(draft, layer, thing, scope).write()];
-    has_extent = has_extent || thing.outline.form != Form::point;
+    has_extent = has_extent || thing.outline.form != Figure::Form::point;
   }
   if (has_extent) draft.candidates.push_back(layer.traits.name);
   std::string made;
-  for (const auto& [role, count] : counts) made += (made.empty() ? "" : ", ") + counted(count, role);
-  if (counts.contains("marker"))
-    made += scope.has_parallax ? " (left without shapes, as the layer has parallax)" : " (left without shapes)";
+  for (const auto& [role, count] : counts) {
+    made += (made.empty() ? "" : ", ") + counted(count, role);
+    if (role == "marker") made += scope.has_parallax ? " without shapes, as the layer has parallax" : " without shapes";
+  }
   return made.empty() ? "empty" : made;
 }
 
