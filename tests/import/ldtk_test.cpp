@@ -37,8 +37,7 @@ TEST_CASE_METHOD(Importing, "entities keep their pivots, and their fields set ke
 
 TEST_CASE_METHOD(Importing, "the top of a ladder holds the player, and nothing else") {
   load("cave.ldtk", {.player = Vec2{56, 10}});
-  const Body stone = scene.world().body(scene.world().create_body({.position = {56, 20}}));
-  stone.set_position({50, 8});
+  const Body stone = scene.world().body(scene.world().create_body({.position = {50, 8}}));
   scene.world().create_shape(stone.id(), Circle{1});
   run(60);
   CHECK(body("player").bounds().upper.y == near(16, 0.2));

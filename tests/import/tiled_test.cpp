@@ -65,6 +65,19 @@ TEST_CASE_METHOD(Importing, "a map's objects become the player, platforms, porta
   CHECK(player.position().x > 140);  // It has run into the west wall, and out of the east one.
 }
 
+TEST_CASE_METHOD(Importing, "a path or a mouth is not solid, even if all its layer is") {
+  load("yard.tmx", {.kinds = {{"Things", "solid"}}});
+  CHECK(at({43, 18}) == "guard");
+  CHECK(!scene.shape("rail"));
+  CHECK(!scene.shape("east"));
+}
+
+TEST_CASE_METHOD(Importing, "a ladder has a floor at its top, and where it rises through one") {
+  load(map(layer(csv("0,0,0, 0,4,0, 1,4,1, 1,4,1, 0,4,0"), R"(name="A" width="3" height="5")")));
+  const ConstShape tops = scene.world().shape(scene.shape("ladder top"));
+  for (int row = 0; row < 5; ++row) CHECK(tops.tile(1, row) == (row == 1 || row == 2));
+}
+
 TEST_CASE_METHOD(Importing, "every encoding of a map gives one scene") {
   const auto text_of = [this](const std::string& name) {
     std::string json;

@@ -24,6 +24,27 @@ Json resolved(const Draft& draft, const Json& value, std::size_t depth) {
   return copy;
 }
 
+// Notes what some properties link to as a path to follow, or as the other mouth of a portal.
+void find_guides(Draft& draft, const Json& properties, const std::string& id_prefix) {
+  for (const auto& [name, value] : properties.items()) {
+    const std::string key = lower_case(name);
+    const Thing* linked = draft.find(value, id_prefix);
+    if (linked == nullptr) {
+      if (value.is_object()) find_guides(draft, value, id_prefix);
+    } else if (key.ends_with("path") ? !linked->outline.points.empty() : key == "portal" && !value.is_number()) {
+      draft.guides.insert(linked);
+    }
+  }
+}
+
+void find_guides(Draft& draft, const std::vector<Layer>& layers, const std::string& id_prefix) {
+  for (const Layer& layer : layers) {
+    find_guides(draft, layer.traits.properties, id_prefix);
+    find_guides(draft, layer.layers, id_prefix);
+    for (const Thing& thing : layer.things) find_guides(draft, thing.traits.properties, id_prefix);
+  }
+}
+
 void take_in(const std::vector<Layer>& layers, Point& lower, Point& upper) {
   for (const Layer& layer : layers) {
     take_in(layer.layers, lower, upper);
@@ -78,6 +99,7 @@ Draft::Draft(Sources& files, const Drawing& drawing, const ImportOptions& option
   units_per_meter = head["world"]["units_per_meter"];
   if (options.player) write_player(*this, *options.player, {&first, "--player"});
   for (const Level& level : drawing.levels) name_things(level.layers);
+  for (const Level& level : drawing.levels) find_guides(*this, level.layers, level.id_prefix);
 
   const bool several = drawing.levels.size() > 1;
   for (const Level& level : drawing.levels) {

@@ -67,6 +67,7 @@ struct Draft {
   Namer body_names, shape_names;
   std::map<const Thing*, std::string> thing_names;
   std::map<std::string, const Thing*> things_by_id, things_by_name;
+  std::set<const Thing*> guides;  ///< Paths and mouths, which get no shapes even in a layer of solid things.
 
   Json head;  ///< The keys of the top level but "bodies" and "portals".
   std::string bodies;

@@ -186,9 +186,16 @@ class GridWriter {
     const Point size = layer_.cell_size * Point{1, ladder_top_depth};
     kind["outlines"] = Json::array({Json{{"box", rounded(size)}, {"center", rounded(0.5 * size)}}});
     const std::string top = tops.entries[tops.add(kind, "ladder top")].symbol, empty = ".";
+    const auto is_floor = [&](std::size_t cell) {
+      return uses_[cells[cell]].is_solid && !uses_[cells[cell - patch.columns]].is_solid;
+    };
+    // Where a ladder ends, and where it rises through a hole in a floor. In the top row it may go on in another level.
     add_map(patch, tops, [&](std::size_t cell) -> const std::string& {
-      const Use& above = uses_[cell >= patch.columns ? cells[cell - patch.columns] : 0];
-      return uses_[cells[cell]].is_ladder && !above.is_ladder && !above.is_solid ? top : empty;
+      if (cell < patch.columns || !uses_[cells[cell]].is_ladder) return empty;
+      const Use& above = uses_[cells[cell - patch.columns]];
+      const std::size_t column = cell % patch.columns;
+      const bool in_hole = column > 0 && column + 1 < patch.columns && is_floor(cell - 1) && is_floor(cell + 1);
+      return !above.is_solid && (!above.is_ladder || in_hole) ? top : empty;
     });
   }
 

@@ -94,6 +94,7 @@ class ThingWriter {
       draft_.mouths.push_back({&thing_, place_, scope_.level->id_prefix, keys_["portal"]});
       return "portal mouth";
     }
+    if (draft_.guides.contains(&thing_)) return "marker";
     // Further players are only places to start from.
     Json& head = draft_.head;
     const bool has_player = draft_.player.has_value();
