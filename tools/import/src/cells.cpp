@@ -29,7 +29,7 @@ bool is_space(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; 
 Cells from_list(const Json& data) {
   Cells cells;
   cells.reserve(data.size());
-  for (const Json& item : data) {
+  for (const Json& item : data.get_ref<const Json::array_t&>()) {
     const double value = item.is_number() ? item.get<double>() : as_number(item, "a cell");
     if (value < 0 || value > std::numeric_limits<std::uint32_t>::max() || value != std::floor(value)) {
       throw Fault("cell " + std::to_string(cells.size()) + " is not a whole number of 32 bits");

@@ -122,8 +122,11 @@ std::int64_t whole(const Json& object, std::string_view key, std::int64_t lowest
 
 bool nests_within(const Json& value, std::size_t depth) {
   if (!value.is_structured()) return true;
-  return depth > 0 &&
-         std::all_of(value.begin(), value.end(), [&](const Json& item) { return nests_within(item, depth - 1); });
+  if (depth == 0) return false;
+  const auto fits = [depth](const Json& item) { return !item.is_structured() || nests_within(item, depth - 1); };
+  // A layer's list has millions of items, and the library's own iterators are slow.
+  return value.is_array() ? std::ranges::all_of(value.get_ref<const Json::array_t&>(), fits)
+                          : std::all_of(value.begin(), value.end(), fits);
 }
 
 std::size_t weight_of(const Json& value) {
