@@ -1,6 +1,6 @@
 ledge_dependency(benchmark)
 
-add_executable(ledge_bench api.cpp areas.cpp main.cpp mechanics.cpp ratios.cpp steps.cpp engines/ledge.cpp
+add_executable(ledge_bench api.cpp areas.cpp main.cpp mechanics.cpp ratios.cpp steps.cpp tiles.cpp engines/ledge.cpp
                            scenes/classic.cpp scenes/games.cpp scenes/parts.cpp )
 ledge_target(ledge_bench)
 # The scenes use the tests' random numbers.

@@ -72,6 +72,7 @@ class EventList {
     for (const auto& [key, party] : {std::tie(first_key, first), std::tie(second_key, second)}) {
       event[key] = who(party.body);
       if (!scene_.name(party.shape).empty()) event[key + "_shape"] = scene_.name(party.shape);
+      if (party.cell) event[key + "_cell"] = {party.cell.column, party.cell.row};
     }
     return event;
   }

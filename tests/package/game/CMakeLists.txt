@@ -20,3 +20,8 @@ if(TARGET ledge::scene)
   add_executable(game game.cpp)
   target_link_libraries(game PRIVATE ledge::ledge ledge::scene)
 endif()
+
+if(TARGET ledge::import)
+  add_executable(with_levels with_levels.cpp)
+  target_link_libraries(with_levels PRIVATE ledge::import)
+endif()
