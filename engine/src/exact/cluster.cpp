@@ -11,22 +11,24 @@ constexpr u32 max_loops = 1000;   // A truss has about one for each bar; a net w
 constexpr u32 max_neighbors = 3;  // Dynamic ones, of a body in a column: above, below, and one that leans on it.
 constexpr u32 soft_steps = 120;   // How long a failed search is not repeated.
 
-bool is_solved(const Pair& pair) { return pair.color() != no_color && !pair.has(Pair::image); }
-
 // A pin that is a spring needs no exact solve, and its force is bounded by a circle, which rows cannot say.
 bool has_exact_rows(const Model& model, u32 joint) {
   return model.joints.info[joint].family != JointFamily::driven_pin ||
          model.joints.records[joint].linear.spring.hertz == rigid_hertz;
 }
 
+// Those of its images too. The other body is never an image.
 template <class Visit>
 void for_each_solved_contact(const Model& model, u32 body, const Visit& visit) {
-  model.for_each_piece(body, [&](u32 piece) {
-    for (const u32 edge : model.contacts_of(piece)) {
-      const Pair& pair = model.contacts.pair(edge / 2);
-      if (is_solved(pair)) visit(edge, pair.body(1 - edge % 2), pair.has(Pair::fixed_b >> edge % 2));
-    }
-  });
+  for (u32 form = body; form != 0; form = model.bodies.info[form].next_image) {
+    model.for_each_piece(form, [&](u32 piece) {
+      for (const u32 edge : model.contacts_of(piece)) {
+        const Pair& pair = model.contacts.pair(edge / 2);
+        if (pair.has(Pair::idle)) continue;
+        visit(edge, real_body(model, pair, 1 - edge % 2), pair.has(Pair::fixed_b >> edge % 2));
+      }
+    });
+  }
 }
 
 bool is_slender(const Model& model, u32 body) {

@@ -72,7 +72,12 @@ class ClusterFinder {
   u32 blocker_ = 0;  // A body that was left soft, and so stopped the search.
 };
 
-// How many of a body's contacts are solved, up to the number of colours.
+// A side's body, or the source of an image.
+inline u32 real_body(const Model& model, const Pair& pair, u32 side) {
+  return pair.has(Pair::image) ? model.bodies.owner(pair.body(side)) : pair.body(side);
+}
+
+// How many of a body's contacts are solved, up to the number of colours, and without those of images.
 inline u32 contact_count_of(const Model& model, u32 body) {
   return static_cast<u32>(std::popcount(model.contacts.colors[body]));
 }

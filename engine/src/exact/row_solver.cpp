@@ -12,19 +12,17 @@ constexpr double stiffness = 64;
 // The most times its own mass that a row weighs. Doubles then keep five digits of the lightest body's motion.
 constexpr double max_stiffness = 1e11;
 constexpr double locked_mass = 1e60;
-// Of a rigid row's error, in each substep (Baumgarte).
-constexpr double correction = 0.3;
-
-constexpr double speed_tolerance = 1e-4;     // Metres per second: less is no reason to free or hold a row.
-constexpr double friction_tolerance = 0.01;  // Likewise, as a share of its bound.
-constexpr double near_speed = 0.1;           // Metres per second: a contact that parts more slowly may soon be loaded.
-constexpr u32 max_pivots = 6;
-constexpr u32 max_descents = 12;
-constexpr u32 max_line_trials = 10;
+constexpr double correction = 0.3;        // Of a rigid row's error, in each substep (Baumgarte).
+constexpr double speed_tolerance = 1e-4;  // Metres per second; and then this share of the speed of an impact.
+constexpr double impact_tolerance = 3e-4;
+// A cone with more friction than this is nearly flat, and its lift would swing with every change of the slip.
+constexpr double max_cone_friction = 2;
 // A solve is repeated if it finds this many times the tension that the inertias were raised for.
 // Links start to flutter at four times.
 constexpr double tension_margin = 2;
 constexpr u32 max_tension_rounds = 3;
+// The share of the quickest swing's speed that is lost in a substep. Slower swings lose less, by the square.
+constexpr double ring_damping = 0.1;
 
 Triple triple_of(const RowRecord::Side& side, double sign) {
   return {sign * side.way.x, sign * side.way.y, sign * side.arm};
@@ -32,63 +30,50 @@ Triple triple_of(const RowRecord::Side& side, double sign) {
 
 }  // namespace
 
-template <u32 N>
-inline double RowSolver::Row<N>::along(const Triple* by_node) const {
-  double sum = dot(jacobian[0], by_node[node[0]]);
-  for (u32 i = 1; i < N; ++i) sum += dot(jacobian[i], by_node[node[i]]);
-  return sum;
-}
-
-template <u32 N>
-inline void RowSolver::Row<N>::apply(Triple* by_node, double amount) const {
-  for (u32 i = 0; i < N; ++i) by_node[node[i]] += amount * jacobian[i];
-}
-
-template <class Visit>
-inline void RowSolver::for_each_row(const Visit& visit) {
-  for (Row<2>& row : pairs_) visit(row);
-  for (Row<4>& row : quads_) visit(row);
-}
-
 RowSolver::RowSolver(Memory* memory)
     : nodes(memory),
-      pairs_(memory),
-      quads_(memory),
-      factor_(memory),
+      problem_{memory},
+      interior_point_(memory),
+      frictions_(memory),
       own_mass_(memory),
-      mass_(memory),
-      applied_(memory),
-      owed_(memory),
-      change_(memory),
-      step_(memory) {}
+      swing_(memory),
+      applied_(memory) {}
 
-void RowSolver::make_room(const Pattern& pattern, u32 node_count, u32 pairs, u32 quads) {
-  nodes.resize(node_count);
-  for (Array<Triple>* list : {&own_mass_, &mass_, &applied_, &owed_, &change_, &step_}) list->assign(node_count, {});
-  pairs_.reserve(pairs);
-  quads_.reserve(quads);
-  factor_.make_room(pattern);
+void RowSolver::make_room(const Pattern& pattern, Sizes sizes) {
+  nodes.resize(sizes.nodes);
+  swing_.assign(pattern.nodes(), 0);
+  for (Array<Triple>* list : {&own_mass_, &applied_, &problem_.mass, &problem_.owed, &problem_.step})
+    list->assign(sizes.nodes, {});
+  const u32 rows = sizes.joint_rows + 5 * sizes.contacts;  // Two cones, and rolling.
+  problem_.rows.reserve(rows);
+  problem_.gears.reserve(sizes.gears);
+  problem_.cones.reserve(2 * sizes.contacts);
+  problem_.factor.make_room(pattern);
+  interior_point_.make_room(rows, sizes.nodes);
+  frictions_.reserve(2 * sizes.contacts);
 }
 
 void RowSolver::begin(const Pattern& pattern, const Substep& step, RowSheet sheet, Scale scale) {
-  pattern_ = &pattern;
   sheet_ = sheet;
   scale_ = scale;
   h_ = step.h;
-  meter_ = step.tuning.meter;
-  pairs_.clear();
-  quads_.clear();
+  problem_.pattern = &pattern;
+  problem_.meter = step.tuning.meter;
+  problem_.rows.clear();
+  problem_.gears.clear();
+  problem_.cones.clear();
+  problem_.stale = true;
+  frictions_.clear();
   joint_rows_ = 0;
-  stale_ = true;
   const auto mass_of = [](double inverse) { return inverse > 0 ? 1 / inverse : locked_mass; };
   for (u32 node = 0; node < pattern.nodes(); ++node) {
     const Triple& inverse = nodes[node].inverse_mass;
-    mass_[node] = own_mass_[node] = {mass_of(inverse.x), mass_of(inverse.y), mass_of(inverse.turn)};
+    problem_.mass[node] = own_mass_[node] = {mass_of(inverse.x), mass_of(inverse.y), mass_of(inverse.turn)};
   }
 }
 
 template <u32 N>
-inline void RowSolver::read(Row<N>& row) const {
+inline void RowSolver::read(ExactRow<N>& row) const {
   for (u32 half = 0; half < N / 2; ++half) {
     row.jacobian[2 * half] = triple_of(sheet_.rows[row.source[half]].a, -1);
     row.jacobian[2 * half + 1] = triple_of(sheet_.rows[row.source[half]].b, 1);
@@ -99,78 +84,125 @@ inline void RowSolver::read(Row<N>& row) const {
   if (record.law.spring_mass > 0) row.weight = record.law.spring_mass;
 }
 
-template <u32 N>
-void RowSolver::add(Array<Row<N>>& rows, Row<N> row) {
-  row.weight = 0;
+inline RowSolver::Row RowSolver::row_of(u32 source, u32 node_a, u32 node_b) const {
+  Row row{};
+  row.node = {node_a, node_b};
+  row.source = {source};
   read(row);
+  for (u32 i = 0; i < 2; ++i) {
+    const Node& image = nodes[row.node[i]];
+    if (image.source == absent) continue;
+    Triple& side = row.jacobian[i];
+    row.drift += dot(side, image.velocity);
+    const Vec2 way = image.undo * Vec2{side.x, side.y};
+    side = {way.x, way.y, side.turn};
+    row.node[i] = image.source;
+  }
+  return row;
+}
+
+// False for a row that only locked axes could answer.
+template <u32 N>
+inline bool RowSolver::weigh(ExactRow<N>& row) const {
+  const Pattern& pattern = *problem_.pattern;
   double inverse_mass = 0;
   double size = 0;  // Squared, with a turn taken as the distance that it moves the system's far end.
   for (u32 i = 0, pair = 0; i < N; ++i) {
     const Triple squared = row.jacobian[i] * row.jacobian[i];
-    const bool moves = row.node[i] < pattern_->nodes();
+    const bool moves = row.node[i] < pattern.nodes();
     inverse_mass += dot(squared, nodes[row.node[i]].inverse_mass);
-    if (moves) size = std::max(size, squared.x + squared.y + squared.turn / (scale_.length * scale_.length));
+    if (moves) size = std::max(size, (squared.x + squared.y) * (scale_.length * scale_.length) + squared.turn);
     for (u32 j = 0; j < i; ++j) {
-      const bool linked = moves && row.node[j] < pattern_->nodes() && row.node[j] != row.node[i];
-      row.block[pair++] = linked ? pattern_->block_between(row.node[i], row.node[j]) : absent;
+      const bool linked = moves && row.node[j] < pattern.nodes() && row.node[j] != row.node[i];
+      row.block[pair++] = linked ? pattern.block_between(row.node[i], row.node[j]) : absent;
     }
   }
-  const double rigid = stiffness * scale_.mass / size;
-  // A row that only locked axes could answer has nothing to do.
-  if (!(inverse_mass * rigid > 1 / max_stiffness)) {
-    sheet_.impulses[row.source[0]] = 0;
-    return;
-  }
+  const double rigid = stiffness * scale_.mass * (scale_.length * scale_.length) / size;
   row.mass = 1 / inverse_mass;
   row.weight = std::min(row.weight > 0 ? row.weight : rigid, max_stiffness * row.mass);
-  row.impulse = std::clamp<double>(sheet_.impulses[row.source[0]], row.lower, row.upper);
-  row.free = row.lower < row.impulse && row.impulse < row.upper;
+  if (inverse_mass * rigid > 1 / max_stiffness) return true;
+  sheet_.impulses[row.source[0]] = 0;
+  return false;
+}
+
+template <u32 N>
+inline void RowSolver::add(Array<ExactRow<N>>& rows, ExactRow<N>& row, double impulse) {
+  // A stored impulse was rounded, so one that was at its bound may now be just inside it.
+  constexpr double nearly = 0.999;
+  const bool free = nearly * row.lower < impulse && impulse < nearly * row.upper;
+  row.impulse = free ? impulse : impulse > nearly * row.lower ? row.upper : row.lower;
+  row.gain = free ? row.weight : 0;
   rows.push(row);
 }
 
-void RowSolver::add_pair(u32 row, u32 node_a, u32 node_b, Range points) {
-  if (sheet_.rows[row].bounds.lower == sheet_.rows[row].bounds.upper) return;
-  Row<2> added{};
-  added.node = {node_a, node_b};
-  added.source = {row};
-  added.points = points;
-  add(pairs_, added);
+void RowSolver::add_joint_row(u32 source, u32 node_a, u32 node_b) {
+  if (!is_used(source)) return;
+  if (Row row = row_of(source, node_a, node_b); weigh(row)) add(problem_.rows, row, sheet_.impulses[source]);
+  joint_rows_ = problem_.rows.size();
 }
 
-void RowSolver::add_joint_row(u32 row, u32 node_a, u32 node_b) {
-  add_pair(row, node_a, node_b, {});
-  joint_rows_ = pairs_.size();
+void RowSolver::add_gear(u32 source, u32 stride, const std::array<u32, 4>& ends) {
+  ExactRow<4> row{};
+  row.node = ends;
+  row.source = {source, source + stride};
+  read(row);
+  if (weigh(row)) add(problem_.gears, row, sheet_.impulses[source]);
 }
 
-void RowSolver::add_gear(u32 row, u32 stride, const std::array<u32, 4>& ends) {
-  Row<4> added{};
-  added.node = ends;
-  added.source = {row, row + stride};
-  add(quads_, added);
-}
-
-void RowSolver::add_contact(u32 row, u32 stride, u32 node_a, u32 node_b) {
-  const u32 first = pairs_.size();
-  for (const u32 point : {row, row + stride}) add_pair(point, node_a, node_b, {});
-  const Range points{first, pairs_.size()};
-  for (const u32 friction : {row + 2 * stride, row + 3 * stride}) {
-    const u32 index = pairs_.size();
-    if (points.size() > 0) add_pair(friction, node_a, node_b, points);
-    if (pairs_.size() == index) continue;
-    Row<2>& added = pairs_.back();
-    bound_friction(added);
-    // The stored impulses were rounded, so one that was at its bound may now be just inside it.
-    added.free = std::abs(added.impulse) < (1 - friction_tolerance) * added.upper;
-    if (!added.free) added.impulse = std::copysign(added.upper, added.impulse);
+// `lean` is the contact's friction as a share of the most that it could be.
+void RowSolver::add_cone(const Row& point, const Row& sliding, double friction, double lean) {
+  problem_.cones.push({problem_.rows.size(), 0, 0});
+  for (const double sign : {1, -1}) {
+    Row edge = point;
+    for (u32 i = 0; i < 2; ++i) edge.jacobian[i] += (sign * friction) * sliding.jacobian[i];
+    edge.drift += (sign * friction) * (sliding.drift - sheet_.rows[sliding.source[0]].law.speed);
+    edge.weight *= 0.5;
+    constexpr double rounding = 1e-4;
+    const double share = 0.5 * (1 + sign * lean);
+    add(problem_.rows, edge, share < rounding ? 0 : std::min(share, 1.0) * sheet_.impulses[point.source[0]]);
   }
 }
 
-inline void RowSolver::bound_friction(Row<2>& row) const {
-  double pressure = 0;
-  for (u32 point = row.points.begin; point < row.points.end; ++point) pressure += pairs_[point].impulse;
-  const RowRecord::Bounds& bounds = sheet_.rows[row.source[0]].bounds;
-  row.upper = std::min<double>(bounds.friction * pressure, bounds.upper);
-  row.lower = -row.upper;
+void RowSolver::add_contact(u32 source, u32 stride, u32 node_a, u32 node_b) {
+  const u32 sliding = source + 2 * stride, rolling = source + 3 * stride;
+  const RowRecord::Bounds& grip = sheet_.rows[sliding].bounds;
+  const bool coned = is_used(sliding) && grip.upper >= Row::unbounded && grip.friction <= max_cone_friction;
+  const Row along = row_of(sliding, node_a, node_b);
+  const double most = double{grip.friction} * (sheet_.impulses[source] + sheet_.impulses[source + stride]);
+  const double lean = most > 0 ? sheet_.impulses[sliding] / most : 0;
+
+  const u32 first = problem_.rows.size();
+  for (const u32 point : {source, source + stride}) {
+    if (!is_used(point)) continue;
+    if (Row row = row_of(point, node_a, node_b); weigh(row))
+      coned ? add_cone(row, along, grip.friction, lean) : add(problem_.rows, row, sheet_.impulses[point]);
+  }
+  const Range points{first, problem_.rows.size()};
+  if (coned) frictions_.push({sliding, absent, points});
+  for (const u32 friction : {sliding, rolling}) {
+    if (!is_used(friction) || (coned && friction == sliding)) continue;
+    if (Row row = row_of(friction, node_a, node_b); weigh(row)) {
+      frictions_.push({friction, problem_.rows.size(), points});
+      add(problem_.rows, row, sheet_.impulses[friction]);
+    }
+  }
+}
+
+// Friction that is no cone is bounded by the last pass's normal impulse.
+void RowSolver::bound_frictions() {
+  for (const Friction& friction : frictions_) {
+    if (friction.row == absent) continue;
+    double pressure = 0;
+    for (u32 point = friction.points.begin; point < friction.points.end; ++point)
+      pressure += problem_.rows[point].impulse;
+    const RowRecord::Bounds& bounds = sheet_.rows[friction.source].bounds;
+    Row& row = problem_.rows[friction.row];
+    row.upper = std::min<double>(bounds.friction * pressure, bounds.upper);
+    row.lower = -row.upper;
+    if (row.gain > 0 && std::abs(row.impulse) < row.upper) continue;
+    row.impulse = std::copysign(row.upper, row.impulse);
+    problem_.stale = std::exchange(row.gain, 0) > 0 || problem_.stale;
+  }
 }
 
 // A link under great tension swings back into line faster than a substep can follow. Giving it the inertia that slows
@@ -178,225 +210,139 @@ inline void RowSolver::bound_friction(Row<2>& row) const {
 // others). Returns false, and changes nothing, unless some body needs `margin` times what it has.
 bool RowSolver::bear_tension(double margin) {
   if (joint_rows_ == 0) return false;
-  Array<Triple>& needs = step_;
+  Array<Triple>& needs = problem_.owed;
   std::ranges::fill(needs, Triple{});
-  for (const Row<2>& row : joint_rows()) {
+  for (const Row& row : joint_rows()) {
     const RowRecord& record = sheet_.rows[row.source[0]];
     const double sideways = 2 * row.impulse * record.bounds.curvature;
     needs[row.node[0]] += {sideways, sideways, row.impulse * record.a.curvature};
     needs[row.node[1]] += {sideways, sideways, row.impulse * record.b.curvature};
   }
   bool short_of_it = false;
-  for (u32 node = 0; node < pattern_->nodes(); ++node) {
+  const u32 count = problem_.pattern->nodes();
+  for (u32 node = 0; node < count; ++node) {
     const Triple& own = own_mass_[node];
-    const double linear = h_ * std::abs(needs[node].x);
-    needs[node] = {std::max(own.x, linear), std::max(own.y, linear),
-                   std::max(own.turn, h_ * std::abs(needs[node].turn))};
-    short_of_it = short_of_it || needs[node].x > margin * mass_[node].x || needs[node].turn > margin * mass_[node].turn;
+    const Triple& has = problem_.mass[node];
+    Triple& need = needs[node];
+    const double linear = h_ * std::abs(need.x);
+    swing_[node] = h_ * std::abs(need.turn);
+    need = {std::max(own.x, linear), std::max(own.y, linear), std::max(own.turn, swing_[node])};
+    short_of_it = short_of_it || need.x > margin * has.x || need.turn > margin * has.turn;
   }
-  if (short_of_it) std::copy_n(needs.begin(), pattern_->nodes(), mass_.begin());
-  stale_ = stale_ || short_of_it;
+  if (short_of_it) problem_.mass.swap(needs);
+  problem_.stale = problem_.stale || short_of_it;
   return short_of_it;
 }
 
+// A taut chain would ring like a string for ever. This slows each link's spin relative to that of the whole, in
+// proportion to its tension, and so leaves a swing of the whole alone.
+void RowSolver::damp_ringing() {
+  if (joint_rows_ == 0) return;
+  double total = 0, momentum = 0;
+  for (u32 node = 0; node < swing_.size(); ++node) {
+    total += swing_[node];
+    momentum += swing_[node] * nodes[node].velocity.turn;
+  }
+  const double mean = total > 0 ? momentum / total : 0;
+  for (u32 node = 0; node < swing_.size(); ++node)
+    problem_.owed[node].turn +=
+        ring_damping * swing_[node] / problem_.mass[node].turn * (nodes[node].velocity.turn - mean);
+}
+
 void RowSolver::warm_start() {
+  bound_frictions();
   bear_tension(0);
   std::ranges::fill(applied_, Triple{});
-  for_each_row([&](const auto& row) { row.apply(applied_.data(), row.impulse); });
-  for (u32 node = 0; node < pattern_->nodes(); ++node) {
+  problem_.for_each_row([&](const auto& row) { row.apply(applied_.data(), row.impulse); });
+  for (u32 node = 0; node < problem_.pattern->nodes(); ++node) {
+    const Triple& mass = problem_.mass[node];
     Triple& applied = applied_[node];
-    applied = {applied.x / mass_[node].x, applied.y / mass_[node].y, applied.turn / mass_[node].turn};
+    applied = {applied.x / mass.x, applied.y / mass.y, applied.turn / mass.turn};
     nodes[node].velocity += applied;
   }
 }
 
 void RowSolver::follow() {
-  for (Row<2>& row : joint_rows()) {
+  for (Row& row : joint_rows()) {
     read(row);
     row.impulse = std::clamp(row.impulse, row.lower, row.upper);  // A limit may have changed ends.
+    if (row.gain > 0) row.gain = row.weight;
   }
   bear_tension(0);
 }
 
 // Pushing replaces the substep's impulses, and closes errors. The other passes add to them, and only stop motion.
-// A row gives in proportion to its impulse only while it pushes. Otherwise it gives by the change of its impulse,
-// so that no steady load makes it creep.
+// A rigid row gives in proportion to its impulse only while it pushes. Otherwise, like motors and friction, it gives by
+// the change of its impulse, so that no steady load makes it creep.
 void RowSolver::aim(Pass pass) {
   const bool pushing = pass == Pass::push;
+  Triple* const velocities = problem_.step.data();
   for (u32 node = 0; node < nodes.size(); ++node) {
-    step_[node] = nodes[node].velocity;
-    owed_[node] = pushing ? applied_[node] : Triple{};
+    velocities[node] = nodes[node].velocity;
+    problem_.owed[node] = pushing ? applied_[node] : Triple{};
   }
+  if (pushing) damp_ringing();
   const double per_h = 1 / h_;
-  for_each_row([&](auto& row) {
+  problem_.for_each_row([&](auto& row) {
     const RowRecord::Law& law = sheet_.rows[row.source[0]].law;
-    double speed = law.speed;
+    row.speed = row.along(velocities) + row.drift;
+    row.target = law.speed - row.speed;
     bool elastic = law.spring_mass > 0;
     if (law.max_speed > 0) {
       const bool open = law.error > 0 ? row.lower == 0 : row.upper == 0;
       if (open) {
-        speed -= per_h * law.error;
+        row.target -= per_h * law.error;
       } else if (pushing) {
-        speed -= std::clamp<double>(correction * per_h * law.error, -law.max_speed, law.max_speed);
+        row.target -= std::clamp<double>(correction * per_h * law.error, -law.max_speed, law.max_speed);
       }
       elastic = pushing;
     }
-    row.wish = (elastic ? 0 : row.impulse) + row.weight * (speed - row.along(step_.data()));
-    row.before = pushing ? 0 : row.impulse;
+    if (!elastic) row.target += row.impulse / row.weight;
+    if (pushing) row.before = 0;
   });
+  for (Cone& cone : problem_.cones) {
+    Row& first = problem_.rows[cone.edge];
+    Row& second = problem_.rows[cone.edge + 1];
+    cone.slip = 0.5 * (first.speed - second.speed);
+    cone.shift = std::abs(cone.slip);
+    const double held = pushing ? 0.5 * (first.impulse - second.impulse) / first.weight : 0;
+    first.target += held - cone.shift;
+    second.target -= held + cone.shift;
+  }
+  double impact = 0;
+  for (const Row& row : std::span(problem_.rows.begin() + joint_rows_, problem_.rows.end()))
+    impact = std::max(impact, row.lower == 0 ? row.target : 0);
+  problem_.tolerance = speed_tolerance * problem_.meter + impact_tolerance * impact;
 }
 
-void RowSolver::refactor() {
-  factor_.reset(mass_.span());
-  const u32 count = pattern_->nodes();
-  for_each_row([&](const auto& row) {
-    for (u32 i = 0, pair = 0; i < row.node.size() && row.free; pair += i++) {
-      if (row.node[i] >= count) continue;
-      const Triple weighted = row.weight * row.jacobian[i];
-      factor_.add_to_node(row.node[i], weighted, row.jacobian[i]);
-      for (u32 j = 0; j < i; ++j) {
-        if (row.node[j] == row.node[i]) {  // The frame that both of a gear's joints stand on.
-          factor_.add_to_node(row.node[i], weighted, row.jacobian[j]);
-          factor_.add_to_node(row.node[i], row.jacobian[j], weighted);
-        } else if (const u32 block = row.block[pair + j]; block != absent) {
-          row.node[i] > row.node[j] ? factor_.add_to_block(block, weighted, row.jacobian[j])
-                                    : factor_.add_to_block(block, row.jacobian[j], weighted);
-        }
-      }
+void RowSolver::write_impulses() {
+  problem_.for_each_row([&](const auto& row) { sheet_.impulses[row.source[0]] = static_cast<float>(row.impulse); });
+  for (const Friction& friction : frictions_) {
+    if (friction.row != absent) continue;
+    double lean = 0;
+    for (u32 edge = friction.points.begin; edge < friction.points.end; edge += 2) {
+      const Row& first = problem_.rows[edge];
+      const Row& second = problem_.rows[edge + 1];
+      sheet_.impulses[first.source[0]] = static_cast<float>(first.impulse + second.impulse);
+      lean += first.impulse - second.impulse;
     }
-  });
-  factor_.eliminate(*pattern_);
-  stale_ = false;
-}
-
-// Finds `step_`, and each row's slope along it.
-void RowSolver::find_step() {
-  if (stale_) refactor();
-  const u32 count = pattern_->nodes();
-  Triple* const step = step_.data();
-  for (u32 node = 0; node < count; ++node) step[node] = -1 * mass_[node] * (owed_[node] + change_[node]);
-  for_each_row([&](const auto& row) { row.apply(step, (row.free ? row.wish : row.impulse) - row.before); });
-  factor_.solve(*pattern_, step);
-  std::fill(step + count, step_.end(), Triple{});
-  for_each_row([&](auto& row) { row.slope = row.weight * row.along(step); });
-}
-
-// Takes a row's impulse from the end of the step, and frees or holds it as that calls for.
-template <u32 N>
-inline RowSolver::Change RowSolver::pivot(Row<N>& row) const {
-  const double wanted = row.wish - row.slope;
-  const double tolerance = speed_tolerance * meter_ * row.mass;
-  if (row.free) {
-    row.impulse = std::clamp(wanted, row.lower, row.upper);
-    row.free = std::abs(wanted - row.impulse) <= tolerance;
-    return row.free ? Change::none : Change::rows;
+    sheet_.impulses[friction.source] = static_cast<float>(sheet_.rows[friction.source].bounds.friction * lean);
   }
-  // What it would take if it were alone, which is the better guess for a row that bore nothing.
-  const double held = row.impulse;
-  const double alone = held + (wanted - held) * std::min(row.mass / row.weight, 1.0);
-  const bool content = std::abs(alone - held) <= tolerance && held != 0;
-  const double bound =
-      content ? (held < 0 ? row.lower : row.upper) : std::clamp(held == 0 ? alone : wanted, row.lower, row.upper);
-  if (std::abs(bound - held) <= tolerance) return Change::none;
-  // It never goes straight to the opposite bound, which would soon cycle.
-  row.free = (bound != row.lower && bound != row.upper) || bound * held < 0;
-  if (!row.free && std::abs(bound - held) <= friction_tolerance * std::abs(held)) return Change::none;
-  row.impulse = bound;
-  return row.free ? Change::rows : Change::bounds;
-}
-
-RowSolver::Change RowSolver::pivot() {
-  Change most = Change::none;
-  for (Row<2>& row : pairs_) {
-    if (row.points.size() > 0) bound_friction(row);
-    most = std::max(most, pivot(row));
-  }
-  for (Row<4>& row : quads_) most = std::max(most, pivot(row));
-  stale_ = stale_ || most == Change::rows;
-  return most;
-}
-
-// Otherwise a load would take a pivot for each contact that it passes through.
-void RowSolver::free_near_rows() {
-  for (Row<2>& row : pairs_) {
-    const bool unloaded_point = !row.free && row.lower == 0 && row.upper > 0 && row.before == 0;
-    if (unloaded_point && std::abs(row.wish) < near_speed * meter_ * row.weight && row.slope != 0) row.free = true;
-  }
-}
-
-// How far along `step_` the energy is least. Its derivative is piecewise linear, and rises.
-double RowSolver::search_line() {
-  double inertia = 0, start = 0;
-  for (u32 node = 0; node < pattern_->nodes(); ++node) {
-    const Triple momentum = mass_[node] * step_[node];
-    inertia += dot(momentum, step_[node]);
-    start += dot(momentum, owed_[node] + change_[node]);
-  }
-  double low = 0, high = 1, at = 1;
-  for (u32 trial = 0; trial < max_line_trials; ++trial) {
-    double derivative = start + at * inertia, curvature = inertia;
-    for_each_row([&](const auto& row) {
-      const double wanted = row.wish - at * row.slope;
-      const double impulse = std::clamp(wanted, row.lower, row.upper);
-      const double speed = row.slope / row.weight;
-      derivative -= speed * (impulse - row.before);
-      if (impulse == wanted) curvature += speed * row.slope;
-    });
-    (derivative > 0 ? high : low) = at;
-    const double next = at - derivative / curvature;
-    if (low == 1 || !(std::abs(next - at) > 1e-6 * at)) return at;
-    at = low < next && next < high ? next : 0.5 * (low + high);
-  }
-  return at;
-}
-
-// Newton's method, from where the velocities were. The bounds of friction stay as pivoting left them.
-void RowSolver::descend() {
-  for (u32 descent = 0; descent < max_descents; ++descent) {
-    const double share = search_line();
-    for (u32 node = 0; node < pattern_->nodes(); ++node) change_[node] += share * step_[node];
-    bool settled = descent > 0;
-    for_each_row([&](auto& row) {
-      row.wish -= share * row.slope;
-      const double impulse = std::clamp(row.wish, row.lower, row.upper);
-      const bool free = row.lower < impulse && impulse < row.upper;
-      settled = settled && free == row.free && (free || impulse == row.impulse);
-      row.free = free;
-      row.impulse = impulse;
-    });
-    if (settled) return;
-    stale_ = true;
-    find_step();
-  }
-  // Short of the solution a stiff row's own impulse means little, so it takes that of the last linear solve.
-  for_each_row([](auto& row) {
-    if (row.free) row.impulse = std::clamp(row.wish - row.slope, row.lower, row.upper);
-  });
-}
-
-// Finds `change_`, and the impulses.
-void RowSolver::settle() {
-  std::ranges::fill(change_, Triple{});
-  for (u32 pivots = 1; pivots <= max_pivots; ++pivots) {
-    find_step();
-    const Change change = pivot();
-    if (change == Change::none || (change == Change::bounds && pivots == max_pivots)) return change_.swap(step_);
-    if (change == Change::rows && pivots == 1) free_near_rows();
-  }
-  descend();
 }
 
 void RowSolver::solve(Pass pass) {
+  if (pass != Pass::push) problem_.for_each_row([](auto& row) { row.before = row.impulse; });
+  bound_frictions();
   for (u32 round = 1;; ++round) {
     aim(pass);
-    settle();
+    if (!solve_by_pivoting(problem_)) interior_point_.solve(problem_);
     if (pass != Pass::push || round == max_tension_rounds || !bear_tension(tension_margin)) break;
   }
-  for (u32 node = 0; node < pattern_->nodes(); ++node) {
-    nodes[node].velocity += change_[node];
-    applied_[node] += change_[node];
+  for (u32 node = 0; node < problem_.pattern->nodes(); ++node) {
+    nodes[node].velocity += problem_.step[node];
+    applied_[node] += problem_.step[node];
   }
-  for_each_row([&](const auto& row) { sheet_.impulses[row.source[0]] = static_cast<float>(row.impulse); });
+  write_impulses();
 }
 
 }  // namespace ledge

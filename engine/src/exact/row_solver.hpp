@@ -1,34 +1,35 @@
-// Solves any rows together. It knows nothing of joints or contacts but what their `RowRecord`s say.
-//
-// Each row is a very stiff spring whose impulse is clamped to its bounds. Given which rows are *free*, that is inside
-// their bounds, the bodies' velocities follow from one linear system, (M + J' W J) v = b, with W the rows' stiffness.
-// It has a block for each body, so a tree factors in linear time, and redundant rows do no harm.
-// The free rows are found by block pivoting from the last pass's. Should that not settle, Newton's method with a line
-// search takes over. It can only lower the problem's energy, so a solve that is cut short is still safe.
+// Solves any rows together. It knows nothing of joints or contacts but what their `RowRecord`s say, and turns those
+// into a `Problem` for each pass. Every rigid row becomes a very stiff spring.
 #pragma once
 
 #include "constraint/row.hpp"
 #include "constraint/substep.hpp"
-#include "exact/factor.hpp"
+#include "exact/problem.hpp"
 
 namespace ledge {
 
 class RowSolver {
  public:
-  // The nodes of a pattern come first, and then those of fixed bodies.
+  // The nodes of a pattern come first, and then those of fixed bodies and images.
   struct Node {
     Triple velocity;
     Triple inverse_mass;  // Zero on a locked axis.
+    // An image's rows act on the node `source`, turned by `undo`. Its `velocity` is what it has besides the source's.
+    u32 source = absent;
+    Rotation undo{};
   };
   // The size of what the rows hold, which decides how stiff they need be.
   struct Scale {
     double mass, length;
   };
+  // The most that a system has.
+  struct Sizes {
+    u32 nodes, joint_rows, gears, contacts;
+  };
 
   explicit RowSolver(Memory* memory);
 
-  // Forgets the rows, and makes room for this many on two bodies and on four.
-  void make_room(const Pattern& pattern, u32 node_count, u32 pairs, u32 quads);
+  void make_room(const Pattern& pattern, Sizes sizes);
 
   // Each step: fill in `nodes`, begin, add the rows of the sheet, and warm start.
   void begin(const Pattern& pattern, const Substep& step, RowSheet sheet, Scale scale);
@@ -48,68 +49,43 @@ class RowSolver {
   Array<Node> nodes;
 
  private:
-  template <u32 N>
-  struct Row {
-    std::array<Triple, N> jacobian;
-    std::array<u32, N> node;
-    std::array<u32, N*(N - 1) / 2> block;  // For each two of its nodes, or absent.
-    std::array<u32, N / 2> source;         // In the sheet.
-    Range points;                          // Whose impulses bound its friction.
-    bool free;
-    double mass;     // Its own, as if there were no other row.
-    double weight;   // Impulse for each unit of speed.
-    double wish;     // Its impulse, were it free and the velocities as they are.
-    double slope;    // How much less that is at the end of `step_`.
-    double impulse;  // While it is not free, the bound that it is held at.
-    double before;   // The part of its impulse that the velocities already have, and that this pass does not replace.
-    double lower, upper;
-
-    double along(const Triple* by_node) const;
-    void apply(Triple* by_node, double amount) const;
+  using Row = ExactRow<2>;
+  // A row of friction, and the rows of its contact's points.
+  struct Friction {
+    u32 source;
+    u32 row;  // Absent if the points are cones, and so have it within them.
+    Range points;
   };
-  enum class Change : u8 { none, bounds, rows };
 
-  template <class Visit>
-  void for_each_row(const Visit& visit);
-  std::span<Row<2>> joint_rows() { return {pairs_.data(), joint_rows_}; }
-  void add_pair(u32 row, u32 node_a, u32 node_b, Range points);
+  bool is_used(u32 row) const { return sheet_.rows[row].bounds.lower != sheet_.rows[row].bounds.upper; }
   template <u32 N>
-  void add(Array<Row<N>>& rows, Row<N> row);
+  void read(ExactRow<N>& row) const;
+  Row row_of(u32 source, u32 node_a, u32 node_b) const;
   template <u32 N>
-  void read(Row<N>& row) const;
+  bool weigh(ExactRow<N>& row) const;
+  template <u32 N>
+  void add(Array<ExactRow<N>>& rows, ExactRow<N>& row, double impulse);
+  void add_cone(const Row& point, const Row& sliding, double friction, double lean);
+  std::span<Row> joint_rows() { return {problem_.rows.data(), joint_rows_}; }
 
+  void bound_frictions();
   bool bear_tension(double margin);
+  void damp_ringing();
   void aim(Pass pass);
-  void refactor();
-  void find_step();
-  void bound_friction(Row<2>& row) const;
-  template <u32 N>
-  Change pivot(Row<N>& row) const;
-  Change pivot();
-  void free_near_rows();
-  double search_line();
-  void descend();
-  void settle();
+  void write_impulses();
 
-  const Pattern* pattern_ = nullptr;
   RowSheet sheet_{};
   Scale scale_{};
   double h_ = 0;
-  double meter_ = 1;
 
-  Array<Row<2>> pairs_;
-  Array<Row<4>> quads_;
-  u32 joint_rows_ = 0;  // The first of `pairs_`. Only these turn during a step.
-
-  Factor factor_;
-  bool stale_ = true;  // The factor is not that of the free rows.
+  Problem problem_;
+  InteriorPoint interior_point_;
+  u32 joint_rows_ = 0;  // The first of the problem's. Only these turn during a step.
+  Array<Friction> frictions_;
   // By node.
-  Array<Triple> own_mass_;
-  Array<Triple> mass_;     // With what tension adds.
-  Array<Triple> applied_;  // The change of velocity that the rows have made in this substep.
-  Array<Triple> owed_;     // The part of that which this pass has to account for.
-  Array<Triple> change_;   // Of velocity, so far in this pass.
-  Array<Triple> step_;     // From there to the solution for the present free rows.
+  Array<Triple> own_mass_;  // Without what tension adds.
+  Array<double> swing_;     // The inertia that its tension would swing by a radian a substep.
+  Array<Triple> applied_;   // The change of velocity that the rows have made in this substep.
 };
 
 }  // namespace ledge

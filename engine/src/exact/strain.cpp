@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "constraint/velocity_map.hpp"
+
 namespace ledge {
 namespace {
 
@@ -22,10 +24,10 @@ constexpr float machine_ratio = 16;  // Of its heaviest body to its lightest: pa
 
 constexpr float standard_gravity = 10;  // Metres per second squared: what joints are judged at, even in space.
 constexpr float aligned_cosine = 0.6f;  // A contact passes on a load that is within this of its normal.
-// A soft stack rebounds from a blow at about this share of its speed, for each lightest mass past `harmless_burden`.
-constexpr float rebound_share = 0.1f;
-constexpr float harmless_burden = 1.5f;
-constexpr float rebound_tolerance = 0.1f;  // Metres per second.
+// Even two soft crates rebound from a blow at a fifth of its speed. Up to this burden times the length of its path,
+// a few sweeps over the contacts can take the blow ahead of the solve.
+constexpr float max_jolt_work = 26;
+constexpr u32 bodies_per_border = 8;  // In a column, for each that something leans on.
 
 float mass_of(const Model& model, u32 body) { return 1 / model.bodies.motion[body].inertia.inverse_mass; }
 
@@ -68,33 +70,35 @@ float bend_strain(const Model& model, u32 joint, float torque) {
 
 class Judge {
  public:
-  Judge(const Model& model, const Cluster& cluster, const ClusterFinder& finder, Array<u32>& marks)
-      : model_(model), cluster_(cluster), finder_(finder), marks_(marks) {}
+  Judge(const Model& model, const Cluster& cluster, const ClusterFinder& finder, Array<LoadPath>& paths)
+      : model_(model), cluster_(cluster), finder_(finder), paths_(paths) {}
 
   // As if any one joint bore all of its assembly, held out sideways.
   float of_joints() const {
     float total = 0, heaviest = 0, lightest = unlimited;
-    u32 anchors = 0;
+    u32 jointed = 0;
+    bool anchored = false;
     const Vec2 first = model_.bodies.motion[cluster_.bodies[0]].place.position;
     Aabb box{first, first};
     for (u32 i = 0; i < cluster_.bodies.size(); ++i) {
       const float mass = mass_of(model_, cluster_.bodies[i]);
       total += mass;
       heaviest = std::max(heaviest, mass);
-      anchors += (cluster_.ties[i] & Cluster::anchored) != 0 ? 1 : 0;
+      anchored = anchored || (cluster_.ties[i] & Cluster::anchored) != 0;
       if ((cluster_.ties[i] & Cluster::jointed) == 0) continue;
+      ++jointed;
       lightest = std::min(lightest, mass);
       const Motion& motion = model_.bodies.motion[cluster_.bodies[i]];
       box = box.merged(Aabb{motion.place.position, motion.place.position}.grown(motion.size.arm));
     }
-    const bool machine = anchors > 0 || heaviest >= machine_ratio * lightest;
+    const bool machine = anchored || heaviest >= machine_ratio * lightest;
     const float assemblies =
         std::max(static_cast<float>(cluster_.bodies.size()) - static_cast<float>(cluster_.joints.size()), 1.f);
     const float gravity = std::max(glm::length(model_.settings.gravity), standard_gravity * model_.tuning().meter);
     const float weight = gravity * (machine ? total : std::max(heaviest, total / assemblies));
     const float moment = 0.5f * weight * glm::length(box.upper - box.lower);
 
-    const float tension = weight * (anchors > 1 ? span_leverage : 1);
+    const float tension = weight * (anchored && cluster_.joints.size() > jointed ? span_leverage : 1);
 
     float strain = 0;
     for (const u32 joint : cluster_.joints) {
@@ -106,82 +110,111 @@ class Judge {
     return strain;
   }
 
-  float of_contacts() const {
+  Verdict of_contacts() const {
+    // A chain of forces through a large heap is as sparse as a column, but its neighbours hold it up.
+    const auto bordered = std::ranges::count_if(cluster_.ties, [](u8 ties) { return (ties & Cluster::bordered) != 0; });
+    if (cluster_.joints.empty() && bordered > 1 + cluster_.bodies.size() / bodies_per_border) return {};
+
     const Pair* blow = nullptr;
     const Pair* hardest = nullptr;
-    float speed = 0, measured = 0;
+    float speed = blow_speed * model_.tuning().meter, measured = calm_strain;
     for (const u32 contact : cluster_.contacts) {
       const Pair& pair = model_.contacts.pair(contact);
       if (const float closing = impact_speed(model_, pair); closing > speed) speed = closing, blow = &pair;
       if (const float strain = contact_strain(model_, pair); strain > measured) measured = strain, hardest = &pair;
     }
-    float strain = hardest != nullptr && burden_along(normal_of(*hardest)).held ? measured : 0;
-
+    Verdict verdict;
+    if (hardest != nullptr && burden_of(path_through(*hardest)) > 0) verdict.strain = measured;
     if (const float gravity = glm::length(model_.settings.gravity); gravity > 0) {
-      const Burden burden = burden_along(model_.settings.gravity / gravity);
-      if (burden.held) strain = std::max(strain, sink_strain(model_, burden.ratio * gravity, burden.core));
+      trace_paths(model_.settings.gravity / gravity);
+      for (const LoadPath& path : paths_)
+        verdict.strain = std::max(verdict.strain, sink_strain(model_, burden_of(path) * gravity, path.core));
     }
-    if (blow == nullptr) return strain;
-    const Burden burden = burden_along(normal_of(*blow));
-    if (!burden.held) return strain;
-    const float rebound = rebound_share * (burden.ratio - harmless_burden) * speed;
-    const bool lively = model_.contacts.records[blow->tail.contact].second.material >= lively_restitution &&
-                        speed > model_.settings.bounce_speed;
-    return std::max({strain, rebound / (rebound_tolerance * model_.tuning().meter), lively ? 1.f : 0.f});
+    if (const LoadPath path = blow != nullptr ? path_through(*blow) : LoadPath{}; burden_of(path) > 0) {
+      if (burden_of(path) * path.length > max_jolt_work || !cluster_.joints.empty())
+        verdict.strain = std::max(verdict.strain, 1.f);
+      verdict.jolted = model_.contacts.records[blow->tail.contact].second.material < lively_restitution;
+    }
+    return verdict;
   }
 
  private:
-  // What the lightest body bears that is caught between others, in its own masses.
-  struct Burden {
-    bool held = false;  // Some body is so caught, and has no room to give way.
-    float ratio = 0;
-    float core = 0;  // That body's.
-  };
-  enum Mark : u32 { ahead = 1, behind = 2, loaded = 4 };
+  u32 root_of(u32 place) const {
+    while (paths_[place].parent != place) place = paths_[place].parent = paths_[paths_[place].parent].parent;
+    return place;
+  }
 
-  Vec2 normal_of(const Pair& pair) const { return model_.contacts.records[pair.tail.contact].plane.normal; }
-
-  Burden burden_along(Vec2 way) const {
-    marks_.assign(cluster_.bodies.size(), 0);
-    bool backed = false;
+  // Joins the bodies that contacts along `way` link into paths, and sums each path at its root.
+  void trace_paths(Vec2 way) const {
+    paths_.resize(cluster_.bodies.size());
+    for (u32 place = 0; place < paths_.size(); ++place) paths_[place] = {.parent = place};
     for (const u32 contact : cluster_.contacts) {
       const Pair& pair = model_.contacts.pair(contact);
-      const float cosine = glm::dot(normal_of(pair), way);
-      if (std::abs(cosine) < aligned_cosine) continue;
+      const Vec2 normal = model_.contacts.records[contact].plane.normal;
       const bool fixed = pair.has(Pair::fixed_a | Pair::fixed_b);
-      backed = backed || fixed || are_unequal(model_, pair.body_a, pair.body_b);
+      u32 other = absent;
       for (u32 side = 0; side < 2; ++side) {
         if (pair.has(Pair::fixed_a << side)) continue;
-        marks_[finder_.place_of(pair.body(side))] |=
-            ((cosine > 0) == (side == 0) ? ahead : behind) | (fixed ? 0u : loaded);
+        const Vec2 seen = pair.has(Pair::image) ? VelocityMap::of(model_.bodies, pair.body(side)).rotation * way : way;
+        const float cosine = glm::dot(side == 0 ? normal : -normal, seen);
+        if (std::abs(cosine) < aligned_cosine) continue;
+        const u32 place = finder_.place_of(real_body(model_, pair, side));
+        (cosine > 0 ? paths_[place].ahead : paths_[place].behind) = true;
+        paths_[place].backed = paths_[place].backed || fixed || are_unequal(model_, pair.body_a, pair.body_b);
+        if (other != absent) paths_[root_of(place)].parent = root_of(other);
+        other = place;
       }
     }
-    float total = 0, heaviest = 0, lightest = unlimited;
-    Burden burden;
-    for (u32 i = 0; i < marks_.size(); ++i) {
-      if ((marks_[i] & loaded) == 0 || (cluster_.ties[i] & Cluster::bordered) != 0) continue;
-      const float mass = mass_of(model_, cluster_.bodies[i]);
-      total += mass;
-      heaviest = std::max(heaviest, mass);
-      const bool anchored = (cluster_.ties[i] & Cluster::anchored) != 0;
-      backed = backed || anchored;
-      if (mass >= lightest || !(anchored || marks_[i] == (ahead | behind | loaded))) continue;
-      lightest = mass;
-      burden.core = model_.bodies.motion[cluster_.bodies[i]].size.core;
+    for (u32 place = 0; place < paths_.size(); ++place) {
+      if ((cluster_.ties[place] & Cluster::bordered) != 0) continue;
+      const bool anchored = (cluster_.ties[place] & Cluster::anchored) != 0;
+      const bool caught = anchored || (paths_[place].ahead && paths_[place].behind);
+      const float mass = mass_of(model_, cluster_.bodies[place]);
+      LoadPath& path = paths_[root_of(place)];
+      path.backed = path.backed || paths_[place].backed || anchored;
+      path.length += 1;
+      path.total += mass;
+      path.heaviest = std::max(path.heaviest, mass);
+      if (!caught || mass >= path.lightest) continue;
+      path.lightest = mass;
+      path.core = model_.bodies.motion[cluster_.bodies[place]].size.core;
     }
-    // A heap spreads its own weight, which a column cannot.
-    burden.ratio = (cluster_.heap ? heaviest : total) / lightest;
-    burden.held = backed && lightest != unlimited;
-    return burden;
+  }
+
+  // What the lightest body bears that is caught in a path with no room to give way, in its own masses; or zero.
+  // A heap spreads its own weight, which a column cannot.
+  float burden_of(const LoadPath& path) const {
+    return path.backed && path.lightest < unlimited ? (cluster_.heap ? path.heaviest : path.total) / path.lightest : 0;
+  }
+
+  LoadPath path_through(const Pair& pair) const {
+    const u32 side = pair.has(Pair::fixed_a) ? 1 : 0;
+    const Rotation turn = VelocityMap::of(model_.bodies, pair.body(side)).rotation;
+    trace_paths(turn.inverse() * model_.contacts.records[pair.tail.contact].plane.normal);
+    return paths_[root_of(finder_.place_of(real_body(model_, pair, side)))];
   }
 
   const Model& model_;
   const Cluster& cluster_;
   const ClusterFinder& finder_;
-  Array<u32>& marks_;  // Beside the cluster's bodies.
+  Array<LoadPath>& paths_;  // Beside the cluster's bodies.
 };
 
 }  // namespace
+
+bool is_steady(const Model& model, u32 body) {
+  const Motion& motion = model.bodies.motion[body];
+  const Settings& settings = model.settings;
+  const Vec2 moved = motion.place.position - motion.past.center;
+  if (moved == Vec2{0, 0}) return true;
+  const float weight = glm::length(model.bodies.gravity_on(body, settings.gravity));
+  const Vec2 change = settings.time_step * motion.speed.velocity - (weight > 0 ? moved : Vec2{0, 0});
+  // A falling body is off by twice the first term.
+  const float allowed =
+      0.25f * settings.time_step * (weight > 0 ? settings.time_step * weight : settings.tuning.sleep_speed) +
+      std::numeric_limits<float>::epsilon() * glm::length(motion.place.position);
+  return glm::length(change) <= allowed;
+}
 
 float contact_strain(const Model& model, const Pair& pair) {
   if (pair.has(Pair::fixed_a | Pair::fixed_b)) return 0;
@@ -189,7 +222,8 @@ float contact_strain(const Model& model, const Pair& pair) {
   const Motion& b = model.bodies.motion[pair.body_b];
   const Motion& lighter = a.inertia.inverse_mass > b.inertia.inverse_mass ? a : b;
   const float force = model.contacts.records[pair.tail.contact].impulses.total / model.settings.time_step;
-  return sink_strain(model, force * lighter.inertia.inverse_mass, lighter.size.core);
+  const float strain = sink_strain(model, force * lighter.inertia.inverse_mass, lighter.size.core);
+  return strain >= calm_strain && is_steady(model, pair.body_a) && is_steady(model, pair.body_b) ? strain : 0;
 }
 
 float joint_strain(const Model& model, u32 joint) {
@@ -206,14 +240,18 @@ float impact_speed(const Model& model, const Pair& pair) {
   float fastest = 0;
   for (const ContactRecord::Point& point : {record.first, record.second}) {
     const float speed = straight + (a.spin * point.along_a - b.spin * point.along_b);
-    if (speed * model.settings.time_step > point.separation - model.tuning().slop) fastest = std::max(fastest, speed);
+    if (speed * (model.settings.time_step + model.settings.substep) > point.separation - model.tuning().slop)
+      fastest = std::max(fastest, speed);
   }
   return fastest;
 }
 
-float strain_of(const Model& model, const Cluster& cluster, const ClusterFinder& finder, Array<u32>& scratch) {
+Verdict judge(const Model& model, const ClusterFinder& finder, Array<LoadPath>& scratch) {
+  const Cluster& cluster = finder.cluster();
   const Judge judge(model, cluster, finder, scratch);
-  return std::max(cluster.joints.empty() ? 0 : judge.of_joints(), cluster.contacts.empty() ? 0 : judge.of_contacts());
+  Verdict verdict = cluster.contacts.empty() ? Verdict{} : judge.of_contacts();
+  if (!cluster.joints.empty()) verdict.strain = std::max(verdict.strain, judge.of_joints());
+  return verdict;
 }
 
 }  // namespace ledge

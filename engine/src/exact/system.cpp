@@ -21,6 +21,7 @@ System::System(Memory* memory)
       pattern_{memory},
       bodies_(memory),
       homes_(memory),
+      guests_(memory),
       slot_storage_(memory),
       joints_{{memory}},
       joint_parts_(memory),
@@ -37,7 +38,10 @@ System::System(Memory* memory)
 bool System::matches(const Model& model, const Cluster& cluster) {
   Array<u32>& next = new_signature_;
   next.clear();
-  const auto note = [&](u32 body) { next.push(body << 2 | static_cast<u32>(model.bodies.info[body].type)); };
+  const auto note = [&](u32 body) {
+    next.push(body << 2 | static_cast<u32>(model.bodies.info[body].type));
+    next.push(model.bodies.info[body].source);
+  };
   next.push(cluster.bodies.size());
   next.push(cluster.joints.size());
   for (const u32 body : cluster.bodies) next.push(body);
@@ -70,8 +74,10 @@ bool System::build(const Model& model, const Cluster& cluster, const ClusterFind
       for (u32 j = 0; j < i && ends[i] != 0; ++j) link(ends[j], ends[i]);
     }
   }
-  for (const u32 contact : cluster.contacts)
-    link(model.contacts.pair(contact).body_a, model.contacts.pair(contact).body_b);
+  for (const u32 contact : cluster.contacts) {
+    const Pair& pair = model.contacts.pair(contact);
+    link(model.bodies.owner(pair.body_a), model.bodies.owner(pair.body_b));
+  }
   const u32 count = cluster.bodies.size();
   if (!planner.plan(count, links_.span(), base_budget + budget_per_body * count, pattern_)) {
     signature_.clear();
@@ -81,13 +87,17 @@ bool System::build(const Model& model, const Cluster& cluster, const ClusterFind
   bodies_.assign(count + 1, 0);
   for (u32 place = 0; place < count; ++place) bodies_[pattern_.node_of[place]] = cluster.bodies[place];
   homes_.resize(count);
+  guests_.clear();
   target_ = model.targets.for_items(std::max(cluster.joints.size(), cluster.contacts.size()));
   first_contact_row_ = lay_out_joints(model, cluster, finder);
   lay_out_contacts(model, cluster, finder);
   const u32 rows = first_contact_row_ + contact_row_count * contacts_.item.size();
   rows_.resize(rows);
   impulses_.resize(rows);
-  solver_.make_room(pattern_, bodies_.size(), rows, cluster.joints.size());
+  const auto is_gear = [&](u32 joint) { return model.joints.info[joint].family == JointFamily::gear; };
+  solver_.make_room(
+      pattern_, {bodies_.size(), first_contact_row_, static_cast<u32>(std::ranges::count_if(cluster.joints, is_gear)),
+                 cluster.contacts.size()});
   bodies_.extend(round_up(bodies_.size(), target_.lanes), 0);
   slot_storage_.resize(Slots::storage_for(bodies_.size()));
   slots_ = Slots::in(slot_storage_.data(), bodies_.size());
@@ -96,10 +106,13 @@ bool System::build(const Model& model, const Cluster& cluster, const ClusterFind
 
 // Nothing is written to a fixed body's slot that matters, so all that are static can share the world's.
 u32 System::node_for(const Model& model, const ClusterFinder& finder, u32 body) {
-  const BodyType type = model.bodies.info[body].type;
-  if (type == BodyType::dynamic) return pattern_.node_of[finder.place_of(body)];
-  if (type == BodyType::static_) return pattern_.nodes();
-  return bodies_.back() == body ? bodies_.size() - 1 : bodies_.push(body);
+  const BodyInfo& info = model.bodies.info[body];
+  if (info.type == BodyType::static_) return pattern_.nodes();
+  const u32 node = info.is_dynamic() ? pattern_.node_of[finder.place_of(model.bodies.owner(body))] : absent;
+  if (info.is_dynamic() && info.source == 0) return node;
+  if (bodies_.back() == body) return bodies_.size() - 1;
+  guests_.push({node, {}});
+  return bodies_.push(body);
 }
 
 // Returns how many rows they take.
@@ -211,6 +224,13 @@ void System::open(Model& model, const Substep& step, ContactFindings& found) {
     mass += 1.0 / inverse;
     box = box.merged(Aabb{motion.place.position, motion.place.position}.grown(motion.size.arm + motion.size.core));
   }
+  for (u32 i = 0, node = pattern_.nodes() + 1; i < guests_.size(); ++i, ++node) {
+    if (guests_[i].source == absent) continue;
+    const VelocityMap map = guests_[i].map = VelocityMap::of(model.bodies, bodies_[node]);
+    solver_.nodes[node] = {{map.drift.x, map.drift.y, map.spin}, {}, guests_[i].source, map.rotation.inverse()};
+    slots_.moved[node] = map(slots_.moved[guests_[i].source], 0);
+  }
+  elapsed_ = 0;
   // The rows that no kernel writes must be those that a constraint lacks.
   for (RowRecord& row : rows_) row.bounds = {};
   describe_joints(RowPass::open, model, step);
@@ -222,10 +242,13 @@ void System::open(Model& model, const Substep& step, ContactFindings& found) {
 
 void System::follow(Model& model, const Substep& step, const Slots& group, ContactFindings& found) {
   for (u32 node = 0; node < homes_.size(); ++node) slots_.moved[node] = group.moved[homes_[node]];
-  for (u32 node = homes_.size() + 1; node < solver_.nodes.size(); ++node) {
+  elapsed_ += step.h;
+  for (u32 i = 0, node = pattern_.nodes() + 1; i < guests_.size(); ++i, ++node) {
     const Record velocity = slots_.velocity[node];
     Record& moved = slots_.moved[node];
-    moved = {moved.x + step.h * velocity.x, moved.y + step.h * velocity.y, moved.z + step.h * velocity.z, 0};
+    moved = guests_[i].source != absent ? guests_[i].map(slots_.moved[guests_[i].source], elapsed_)
+                                        : Record{moved.x + step.h * velocity.x, moved.y + step.h * velocity.y,
+                                                 moved.z + step.h * velocity.z, 0};
   }
   describe_joints(RowPass::follow, model, step);
   describe_contacts(RowPass::follow, model, step, found);

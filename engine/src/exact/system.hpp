@@ -2,6 +2,7 @@
 #pragma once
 
 #include "constraint/body_kernels.hpp"
+#include "constraint/velocity_map.hpp"
 #include "contacts/contact_kernels.hpp"
 #include "exact/cluster.hpp"
 #include "exact/row_solver.hpp"
@@ -30,6 +31,11 @@ class System {
     u32 first_row;
   };
 
+  struct Guest {
+    u32 source;  // The node of an image's source, or absent.
+    VelocityMap map;
+  };
+
   bool matches(const Model& model, const Cluster& cluster);
   u32 node_for(const Model& model, const ClusterFinder& finder, u32 body);
   u32 lay_out_joints(const Model& model, const Cluster& cluster, const ClusterFinder& finder);
@@ -46,8 +52,10 @@ class System {
   Array<Link> links_;
   Pattern pattern_;
   Target target_;
-  Array<u32> bodies_;  // By node: the dynamic ones, the world, and the kinematic ones; padded to whole batches.
+  Array<u32> bodies_;  // By node: the dynamic ones, the world, then kinematic ones and images; padded to whole batches.
   Array<u32> homes_;
+  Array<Guest> guests_;  // The nodes after the world's.
+  float elapsed_ = 0;    // Seconds of this step.
   Array<Record> slot_storage_;
   Slots slots_{};
 

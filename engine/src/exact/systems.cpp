@@ -1,23 +1,20 @@
 #include "exact/systems.hpp"
 
-#include "exact/strain.hpp"
-
 namespace ledge {
 namespace {
 
 constexpr float review_period = 1 / 15.f;  // Seconds between looks at whether a system is still strained.
 constexpr u32 reviews_per_survey = 2;      // A survey looks for strain that nothing foretold.
-constexpr float calm_strain = 0.5f;        // A system stays one down to this, so that it does not flicker.
 // An anchor bears all of an assembly's load, but its own body may be the sturdiest.
 constexpr float suspect_anchor_strain = 0.25f;
 // The most contacts of a body in a column: one on it, one against it, and two tiles under it.
 constexpr u32 column_contacts = 4;
-constexpr float blow_speed = 1;  // Metres per second. Anything gentler is left to the survey.
 
 }  // namespace
 
 Systems::Systems(Memory* memory)
-    : memory_(memory),
+    : blows(memory),
+      memory_(memory),
       systems_(memory),
       contacts_{memory},
       joints_{memory},
@@ -60,22 +57,25 @@ void Systems::list_flagged(const Model& model) {
 void Systems::suspect_joining(const Model& model, std::span<const u32> joining) {
   for (const u32 contact : joining) {
     const Pair& pair = model.contacts.pair(contact);
-    if (pair.has(Pair::image)) continue;
     const bool fixed = pair.has(Pair::fixed_a | Pair::fixed_b);
-    const u32 most = std::max(contact_count_of(model, pair.body_a), contact_count_of(model, pair.body_b));
-    const u32 body = pair.has(Pair::fixed_a) ? pair.body_b : pair.body_a;
-    bool suspect = !fixed && are_unequal(model, pair.body_a, pair.body_b) && !is_left_soft(model, pair.body_a) &&
-                   !is_left_soft(model, pair.body_b);
+    const u32 a = real_body(model, pair, pair.has(Pair::fixed_a) ? 1 : 0);
+    const u32 b = fixed ? a : real_body(model, pair, 1);
+    const u32 most = std::max(contact_count_of(model, a), contact_count_of(model, b)) + (pair.has(Pair::image) ? 1 : 0);
+    const auto is_jointed = [&](u32 body) { return model.bodies.info[body].first_joint != 0; };
+    bool suspect = !fixed && are_unequal(model, a, b) && !is_left_soft(model, a) && !is_left_soft(model, b);
     if (!suspect && most <= column_contacts) {
-      const bool jointed =
-          model.bodies.info[body].first_joint != 0 || (!fixed && model.bodies.info[pair.body_b].first_joint != 0);
-      // A column that is made or woken is new to the ground too.
-      suspect = jointed ? !fixed && model.contacts.records[contact].second.material >= lively_restitution
-                        : most > 1 && (fixed || impact_speed(model, pair) > blow_speed * model.tuning().meter);
+      const auto is_blow = [&] { return impact_speed(model, pair) > blow_speed * model.tuning().meter; };
+      const auto backs = [&](u32 body) { return contact_count_of(model, body) > 1 && is_steady(model, body); };
+      if (is_jointed(a) || is_jointed(b)) {
+        suspect = !fixed && model.contacts.records[contact].second.material >= lively_restitution;
+      } else if (fixed) {  // A column that is made or woken is new to the ground.
+        suspect =
+            most > 1 && (model.bodies.motion[a].past.center == model.bodies.motion[a].place.position || is_blow());
+      } else {
+        suspect = (backs(a) || backs(b)) && is_blow();
+      }
     }
-    if (!suspect) continue;
-    const bool b_is_jointed = !fixed && model.bodies.info[pair.body_b].first_joint != 0;
-    suspects_.push(b_is_jointed ? pair.body_b : body);
+    if (suspect) suspects_.push(is_jointed(b) ? b : a);
   }
 }
 
@@ -86,15 +86,13 @@ void Systems::survey(const Model& model) {
     if (a_moves && model.bodies.info[b].is_dynamic()) continue;
     if (joint_strain(model, joint) > suspect_anchor_strain) suspects_.push(a_moves ? a : b);
   }
+  // Any column has two such bodies in a row, and a heap hardly ever.
+  const auto is_in_line = [&](u32 body) { return contact_count_of(model, body) <= 2; };
   for (u32 bucket = 0; bucket < solid_buckets; ++bucket) {
     for (const Pair& pair : model.contacts.buckets[bucket]) {
-      if (pair.has(Pair::idle | Pair::fixed_a | Pair::fixed_b | Pair::image) ||
-          contact_count_of(model, pair.body_a) > column_contacts ||
-          contact_count_of(model, pair.body_b) > column_contacts)
+      if (pair.has(Pair::idle | Pair::fixed_a | Pair::fixed_b) || !is_in_line(pair.body_a) || !is_in_line(pair.body_b))
         continue;
-      if (contact_strain(model, pair) >= 1 && model.bodies.info[pair.body_a].first_joint == 0 &&
-          model.bodies.info[pair.body_b].first_joint == 0)
-        suspects_.push(pair.body_a);
+      if (contact_strain(model, pair) >= 1) suspects_.push(real_body(model, pair, 0));
     }
   }
 }
@@ -114,22 +112,23 @@ bool Systems::build(Model& model) {
   return true;
 }
 
-void Systems::examine(Model& model, u32 seed, bool was_strained, bool judged) {
+void Systems::examine(Model& model, const Substep& step, u32 seed, bool was_strained, bool judged) {
   if (finder_.is_taken(seed) || is_cleared_[seed] != 0 || !finder_.find_core(model, seed)) return;
   finder_.add_heap(model, was_strained ? ClusterFinder::Need::anywhere : ClusterFinder::Need::in_core);
   finder_.finish(model);
   const Cluster& cluster = finder_.cluster();
   // One constraint alone is solved exactly by any solver.
-  const bool strained = cluster.contacts.size() + cluster.joints.size() > 1 &&
-                        (!judged || strain_of(model, cluster, finder_, scratch_) >= (was_strained ? calm_strain : 1));
-  const bool taken = strained && build(model);
+  const bool several = cluster.contacts.size() + cluster.joints.size() > 1;
+  const Verdict verdict = several && judged ? judge(model, finder_, scratch_) : Verdict{};
+  const bool taken = several && (!judged || verdict.strain >= (was_strained ? calm_strain : 1)) && build(model);
+  if (!taken && verdict.jolted) blows.reflect(model, step, finder_);
   for (u32 i = 0; i < cluster.bodies.size() && !taken && judged; ++i) {
     if (std::exchange(is_cleared_[cluster.bodies[i]], 1) == 0) cleared_.push(cluster.bodies[i]);
   }
   finder_.close(taken);
 }
 
-void Systems::update(Model& model, std::span<const u32> joining) {
+void Systems::update(Model& model, const Substep& step, std::span<const u32> joining) {
   Table<BodyInfo>& bodies = model.bodies.info;
   suspects_.clear();
   if (model.bodies.awake_changed || model.joints.awake_changed) list_flagged(model);
@@ -142,8 +141,8 @@ void Systems::update(Model& model, std::span<const u32> joining) {
 
   count_ = 0;
   is_cleared_.extend(bodies.size(), 0);
-  for (const u32 body : strained_) examine(model, body, true, review);
-  for (const u32 body : suspects_) examine(model, body, false, true);
+  for (const u32 body : strained_) examine(model, step, body, true, review);
+  for (const u32 body : suspects_) examine(model, step, body, false, true);
   while (!cleared_.empty()) is_cleared_[cleared_.pop()] = 0;
 
   for (const u32 body : strained_) bodies[body].set(BodyInfo::strained, false);

@@ -7,6 +7,8 @@
 
 #include <vector>
 
+#include "exact/blows.hpp"
+#include "exact/strain.hpp"
 #include "exact/system.hpp"
 
 namespace ledge {
@@ -16,12 +18,14 @@ class Systems {
   explicit Systems(Memory* memory);
 
   // `joining` are the contacts that are new to the solver. Tells the layout, through the model, of any change.
-  void update(Model& model, std::span<const u32> joining);
+  void update(Model& model, const Substep& step, std::span<const u32> joining);
 
   std::span<System> all() { return std::span(systems_).first(count_); }
   u32 contact_count() const { return contacts_.list.size(); }
   bool has_contact(u32 contact) const { return contacts_.has(contact); }
   bool has_joint(u32 joint) const { return joints_.has(joint); }
+
+  Blows blows;  // Takes the blows that need no system.
 
  private:
   // The constraints that are in systems.
@@ -38,7 +42,7 @@ class Systems {
   void list_flagged(const Model& model);
   void suspect_joining(const Model& model, std::span<const u32> joining);
   void survey(const Model& model);
-  void examine(Model& model, u32 seed, bool was_strained, bool judged);
+  void examine(Model& model, const Substep& step, u32 seed, bool was_strained, bool judged);
   bool build(Model& model);
 
   Memory* memory_;
@@ -52,7 +56,7 @@ class Systems {
   Array<u32> suspects_;
   Array<u32> cleared_;  // Bodies that have been judged in this step, and found not to be strained.
   Array<u8> is_cleared_;
-  Array<u32> scratch_;
+  Array<LoadPath> scratch_;
 };
 
 }  // namespace ledge

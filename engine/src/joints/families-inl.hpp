@@ -68,7 +68,8 @@ struct Pin {
     point.apply(speeds, inverse, point.impulse);
   }
   HWY_INLINE void solve(Speeds& speeds, const InverseMasses& inverse, const Firmness& pass) {
-    point.set_impulse(speeds, inverse, point.wanted(point.speed(speeds), pass.rigid, {pass.max_speed, pass.max_speed}));
+    point.set_impulse(speeds, inverse,
+                      point.wanted(point.speed(speeds), point.limited(pass.rigid, {pass.max_speed, pass.max_speed})));
   }
   HWY_INLINE void list(RowCursor& out, const Stance& /*stance*/, const Firmness& pass) { point.list(out, pass); }
   HWY_INLINE JointResult store(const Rows<JointRecord>& /*rows*/) const { return {point.impulse, point.impulse, 0.f}; }
@@ -116,7 +117,8 @@ struct DrivenPin {
   }
   HWY_INLINE void solve(Speeds& speeds, const InverseMasses& inverse, const Firmness& pass) {
     const Lanes max_bias = spring.max_bias(pass.max_speed);
-    Vectors total = point.wanted(point.speed(speeds), spring.in(pass), {max_bias, max_bias}, turn.impulse() * reaction);
+    Vectors total = point.wanted(point.speed(speeds), point.limited(spring.in(pass), {max_bias, max_bias}),
+                                 turn.impulse() * reaction);
     if (const Mask over = dot(total, total) > max_impulse * max_impulse; any(over)) {
       total = select(over, (max_impulse / length(total)) * total, total);
     }
@@ -189,7 +191,7 @@ struct Slider {
     const Vectors straying{across.speed(speeds) + turn_across * turning,
                            TurnRow::speed(speeds) + TurnRow::inverse_mass(inverse) * turning};
     const Vectors most{pass.max_speed, Firmness::max_spin};
-    Vectors holding = held.wanted(straying, pass.rigid, most, slide.impulse() * reaction) - held.impulse;
+    Vectors holding = held.wanted(straying, held.limited(pass.rigid, most), slide.impulse() * reaction) - held.impulse;
     const Lanes speed = along.speed(speeds) + turn_along * turning + dot({across_along, turn_along}, holding);
     const Lanes sliding = slide.solve<LineRow>(speed, pass);
     holding += sliding * reaction;

@@ -92,6 +92,7 @@ struct TwoBodies {
 
   HWY_INLINE void prepare(const JointJob& job, u32 ticket) {
     open(job, ticket);
+    if constexpr (Family::fixed_ways) bear_tension(job.step.h);
     const Moved moved = job.slots.offset ? measure(job, ticket) : Moved{start, {{0.f, 0.f}, {1.f, 0.f}}};
     rows.place(inverse, moved.stance, moved.shift);
     late_spin_a = late_spin_b = 0.f;
@@ -99,6 +100,16 @@ struct TwoBodies {
     Speeds speeds = gather(job.slots.velocity, sides_at(job, ticket));
     rows.replay(speeds, inverse);
     scatter(job.slots.velocity, sides_at(job, ticket), speeds);
+  }
+
+  // A body whose pin pulls so hard that it would swing into line by more than a radian a substep would flutter.
+  // The pin then treats it as that much harder to turn. Only a net too dense to solve exactly comes to this.
+  HWY_INLINE void bear_tension(float h) {
+    const Lanes swing_a = h * inverse.angular_a * abs(dot(rows.point.impulse, start.arm_a));
+    const Lanes swing_b = h * inverse.angular_b * abs(dot(rows.point.impulse, start.arm_b));
+    if (!any(max(swing_a, swing_b) > 1.f)) return;
+    inverse.angular_a = inverse.angular_a / max(swing_a, 1.f);
+    inverse.angular_b = inverse.angular_b / max(swing_b, 1.f);
   }
 
   HWY_INLINE void catch_up(Speeds& speeds) {

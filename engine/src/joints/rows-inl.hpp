@@ -24,6 +24,21 @@ struct Firmness {
   static constexpr float max_spin = 30;  // Radians per second.
 };
 
+// Slows a row whose bias is `excess` times too fast, and stiffens it to match, so that it still bears as great a load.
+// A plain cap would cap its force, and a heavier load would stretch it without end.
+HWY_INLINE Softness<Lanes> slowed(const Softness<Lanes>& softness, Lanes excess) {
+  const Mask over = excess > 1.f;
+  return {select(over, softness.rate / excess, softness.rate),
+          select(over, softness.scale / (softness.scale + (1.f - softness.scale) / excess), softness.scale)};
+}
+
+HWY_INLINE Softness<Lanes> limited_to(Lanes max_bias, const Softness<Lanes>& softness, Lanes error) {
+  const Lanes bias = softness.rate * error;
+  if (!any(bias > max_bias)) [[likely]]
+    return softness;
+  return slowed(softness, bias / max_bias);
+}
+
 // A row's own spring, or the pass's firmness where it is rigid.
 struct RowSpring {
   Softness<Lanes> own;  // A negative scale marks it as rigid.
@@ -93,13 +108,18 @@ struct RowPair {
     xy = -scale * (unit * k_xy);
     yy = scale * (unit * k_xx);
   }
-  HWY_INLINE Vectors wanted(Vectors speed, const Softness<Lanes>& softness, Vectors max_bias) const {
-    const Vectors excess = speed + min(max(softness.rate * error, -max_bias), max_bias);
-    return softness.scale * (impulse - impulse_for(excess));
+  HWY_INLINE Softness<Lanes> limited(const Softness<Lanes>& softness, Vectors max_bias) const {
+    const Vectors bias{softness.rate * abs(error.x), softness.rate * abs(error.y)};
+    if (!any((bias.x > max_bias.x) | (bias.y > max_bias.y))) [[likely]]
+      return softness;
+    return slowed(softness, max(bias.x / max_bias.x, bias.y / max_bias.y));
+  }
+  HWY_INLINE Vectors wanted(Vectors speed, const Softness<Lanes>& softness) const {
+    return softness.scale * (impulse - impulse_for(speed + softness.rate * error));
   }
   // `reaction` is the part of the impulse that answers another row, and which that row's softness governs.
-  HWY_INLINE Vectors wanted(Vectors speed, const Softness<Lanes>& softness, Vectors max_bias, Vectors reaction) const {
-    return wanted(speed, softness, max_bias) + (1.f - softness.scale) * reaction;
+  HWY_INLINE Vectors wanted(Vectors speed, const Softness<Lanes>& softness, Vectors reaction) const {
+    return wanted(speed, softness) + (1.f - softness.scale) * reaction;
   }
   HWY_INLINE Vectors impulse_for(Vectors speed) const {
     return {xx * speed.x + xy * speed.y, xy * speed.x + yy * speed.y};
@@ -202,9 +222,9 @@ struct Drive {
       part = total;
     };
     if (sprung) {
-      const Softness<Lanes> softness = spring.in(pass);
-      const Lanes most = spring.max_bias(Row::max_bias(pass));
-      const Lanes bias = clamp(softness.rate * (coordinate - rest), -most, most);
+      const Softness<Lanes> softness =
+          limited_to(spring.max_bias(Row::max_bias(pass)), spring.in(pass), abs(coordinate - rest));
+      const Lanes bias = softness.rate * (coordinate - rest);
       const Lanes at_rest = softness.scale * (spring_impulse - spring_share * (mass * bias));
       replace(spring_impulse, clamp(at_rest - (softness.scale * spring_share) * excess, -max_spring, max_spring));
     }
@@ -258,8 +278,8 @@ struct Drive {
   template <class Row>
   HWY_INLINE Lanes push_from(Lanes room, Lanes free, const Firmness& pass) const {
     const Mask apart = room > 0.f;
-    const Lanes rate = select(apart, pass.per_h, pass.rigid.rate);
-    return max(select(apart, 1.f, pass.rigid.scale) * (free - mass * max(rate * room, -Row::max_bias(pass))), 0.f);
+    const auto [rate, scale] = limited_to(Row::max_bias(pass), pass.rigid, -room);
+    return max(select(apart, 1.f, scale) * (free - mass * (select(apart, pass.per_h, rate) * room)), 0.f);
   }
 };
 

@@ -2,7 +2,6 @@
 
 #include "contacts/contact_kernels.hpp"
 #include "joints/joint_kernels.hpp"
-#include "model/images.hpp"
 
 namespace ledge {
 namespace {
@@ -10,13 +9,6 @@ namespace {
 constexpr u32 bodies_per_block = 512;
 constexpr u32 constraints_per_block = 256;
 static_assert(constraints_per_block >= longest_run * max_lanes, "threads must not share a run that is solved in turn");
-
-// A velocity, or with `seconds` a displacement, as the copy has it.
-Record mapped(const CopyMap& map, Record value, float seconds = 1) {
-  if (map.identity) return value;
-  const Vec2 linear = map.rotation * Vec2{value.x, value.y} + seconds * map.drift;
-  return {linear.x, linear.y, value.z + seconds * map.spin, value.w};
-}
 
 class GroupSolver : GroupJob {
  public:
@@ -105,22 +97,13 @@ class GroupSolver : GroupJob {
   }
 
   void load_copies(u32 slot) {
-    const Bodies& bodies = model.bodies;
     CopyMap* map = workspace_.copy_maps.data();
     for (const BodyCopy& copy : copies()) {
-      const BodyInfo& info = bodies.info[copy.body];
-      *map = {{}, {}, {0, 0}, 0, info.source == 0};
-      if (!map->identity) {
-        const Motion::Speed& image = bodies.motion[copy.body].speed;
-        const Motion::Speed& source = bodies.motion[info.source].speed;
-        map->rotation = Rotation::of(turn_of(bodies.images[info.image_index].map));
-        map->drift = image.velocity - map->rotation * source.velocity;
-        map->spin = image.spin - source.spin;
-      }
+      *map = {VelocityMap::of(model.bodies, copy.body), {}};
       const Record inertia = slots_.inertia[copy.home];
       slots_.inertia[slot] = {inertia.x / copy.share, inertia.y / copy.share, copy.share, inertia.w};
-      slots_.unconstrained[slot] = mapped(*map, slots_.unconstrained[copy.home]);
-      slots_.acceleration[slot] = mapped(*map, slots_.acceleration[copy.home], 0);
+      slots_.unconstrained[slot] = (*map)(slots_.unconstrained[copy.home]);
+      slots_.acceleration[slot] = (*map)(slots_.acceleration[copy.home], 0);
       ++map;
       ++slot;
     }
@@ -173,8 +156,8 @@ class GroupSolver : GroupJob {
     const std::span<const BodyCopy> list = copies();
     CopyMap* const maps = workspace_.copy_maps.data();
     for (u32 i = 0; i < list.size(); ++i) {
-      slots_.velocity[first + i] = maps[i].given = mapped(maps[i], slots_.velocity[list[i].home]);
-      slots_.moved[first + i] = mapped(maps[i], slots_.moved[list[i].home], elapsed_);
+      slots_.velocity[first + i] = maps[i].given = maps[i](slots_.velocity[list[i].home]);
+      slots_.moved[first + i] = maps[i](slots_.moved[list[i].home], elapsed_);
     }
     solve_batches(pass, {group.first_split(), group.batches});
     for (u32 i = 0; i < list.size(); ++i) {

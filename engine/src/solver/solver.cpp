@@ -65,7 +65,6 @@ Solver::Solver(Memory* memory)
       strayed(memory),
       blown_up(memory),
       memory_(memory),
-      blows_(memory),
       systems_(memory),
       grouped_systems_(memory),
       system_starts_(memory),
@@ -74,8 +73,12 @@ Solver::Solver(Memory* memory)
       spare_order_(memory) {}
 
 void Solver::arrange(Model& model, std::span<const u32> joining) {
+  substeps_ = substep_count(model.settings);
+  step_ = substep_of(model.settings, substeps_);
+  if (!model.bodies.field.empty()) step_.fields = model.bodies.field.data();
+  model.settings.substep = step_.h;
   start_easing(model, joining);
-  systems_.update(model, joining);
+  systems_.update(model, step_, joining);
   layout.update(model, systems_, joining);
 
   // A counting sort by group.
@@ -99,12 +102,8 @@ std::span<System* const> Solver::systems_of(const Group& group) const {
 }
 
 void Solver::solve(Model& model, Crew& crew, std::span<const u32> suspects) {
-  const u32 substeps = substep_count(model.settings);
-  Substep step = substep_of(model.settings, substeps);
-  if (!model.bodies.field.empty()) step.fields = model.bodies.field.data();
-  model.settings.substep = step.h;
   while (workspaces_.size() < crew.size()) workspaces_.push_back({memory_});
-  if (layout.any_lively) blows_.reflect(model, step);
+  if (layout.any_lively) systems_.blows.reflect_lively(model, step_);
 
   // Each worker takes small groups whole. Then all of them share each large one, a colour at a time.
   u32 total = 0;
@@ -121,7 +120,7 @@ void Solver::solve(Model& model, Crew& crew, std::span<const u32> suspects) {
   }
   const auto run = [&](const Group& group, u32 worker, Crew* helpers) {
     if (group.members.size() > 0)
-      solve_group({model, layout, group, systems_of(group), step, substeps, workspaces_, worker, helpers});
+      solve_group({model, layout, group, systems_of(group), step_, substeps_, workspaces_, worker, helpers});
   };
   const u32 last = layout.groups.size() - 1;
   crew.for_each(last, 1, [&](Block block) {
@@ -133,7 +132,7 @@ void Solver::solve(Model& model, Crew& crew, std::span<const u32> suspects) {
     if (shared(group) || large(group) || index == last) run(group, 0, shared(group) ? &crew : nullptr);
   }
   for (const u32 body : suspects) workspaces_[0].bodies.strayed.push(body);
-  blows_.finish(model, workspaces_[0].contacts.changed, workspaces_[0].bodies.strayed);
+  systems_.blows.finish(model, workspaces_[0].contacts.changed, workspaces_[0].bodies.strayed);
   gather_findings(model);
 }
 
@@ -156,12 +155,9 @@ void Solver::gather_findings(Model& model) {
   merge(touch_changes, [](Workspace& workspace) -> Array<u32>& { return workspace.contacts.changed; });
   for (Workspace& workspace : workspaces_) {
     for (const u32 contact : workspace.contacts.squeezed) {
-      Pair& pair = model.contacts.pair(contact);
+      const Pair& pair = model.contacts.pair(contact);
       if (pair.has(Pair::image)) continue;
       workspace.bodies.strayed.push(pair.has(Pair::fixed_a) ? pair.body_b : pair.body_a);
-      // So that the next step takes a second look at its normal.
-      pair.set(Pair::seamed, true);
-      pair.set(Pair::clean, false);
     }
     workspace.contacts.squeezed.clear();
   }

@@ -4,19 +4,14 @@
 #include <vector>
 
 #include "constraint/body_kernels.hpp"
+#include "constraint/velocity_map.hpp"
 #include "contacts/contact_kernels.hpp"
-#include "solver/blows.hpp"
 #include "solver/layout.hpp"
 
 namespace ledge {
 
-// How a copy's velocity follows from its body's: the identity, unless the copy is of an image.
-struct CopyMap {
+struct CopyMap : VelocityMap {
   Record given;  // The copy's velocity at the start of the pass.
-  Rotation rotation;
-  Vec2 drift;
-  float spin;
-  bool identity;
 };
 
 // One worker's storage for a group, and what it found in all of its groups.
@@ -54,7 +49,8 @@ class Solver {
   void gather_findings(Model& model);
 
   Memory* memory_;
-  Blows blows_;
+  Substep step_{};
+  u32 substeps_ = 0;
   Systems systems_;
   Array<System*> grouped_systems_;
   Array<u32> system_starts_;  // In that list, by group.
