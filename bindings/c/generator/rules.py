@@ -21,6 +21,8 @@ RENAMED = {
 
 # Those that their first parameter's type would name badly, by that type.
 RENAMED_BY_TYPE = {
+    "Body::set_mass(Mass)": "set_mass",
+    "Body::set_mass(float)": "set_mass_alone",
     "Characters::move(BodyId, Vec2)": "move_xy",
     "Characters::move(BodyId, float)": "move",
     "is_finite(Vec2)": "vec2_is_finite",

@@ -32,6 +32,8 @@ struct Mass {
   float mass = 1;
   Vec2 center{0, 0};  ///< In the body's frame.
   float inertia = 0;  ///< About `center`, in mass times length squared. With zero, nothing turns the body.
+
+  friend bool operator==(const Mass&, const Mass&) = default;
 };
 
 /// A new body. A dynamic body whose shapes have no mass has a mass of 1.
@@ -208,8 +210,14 @@ class Body : public ConstBody {
 
   /// Changes what moves it. Touches that are still possible carry on.
   void set_type(BodyType type) const;
-  /// Overrides the mass of its shapes, until `reset_mass`.
+  /// Overrides the mass, centre and inertia of its shapes together, until `reset_mass`.
   void set_mass(const Mass& mass) const;
+  /// Overrides the mass alone. The inertia of its shapes is scaled to match.
+  void set_mass(float mass) const;
+  /// Overrides the centre of mass alone, in the body's frame.
+  void set_center_of_mass(Vec2 center) const;
+  /// Overrides the inertia alone, about the centre of mass.
+  void set_inertia(float inertia) const;
   /// Takes its mass from its shapes again.
   void reset_mass() const;
   /// Per second.

@@ -23,6 +23,7 @@ struct Id {
 using BodyId = Id<struct BodyTag>;        ///< Names a body.
 using ShapeId = Id<struct ShapeTag>;      ///< Names a shape.
 using JointId = Id<struct JointTag>;      ///< Names a joint.
+using HookId = Id<struct HookTag>;        ///< Names a lambda that was added as a hook. Saves do not hold these.
 using TileMapId = Id<struct TileMapTag>;  ///< Names a tile map.
 
 /// Names a cell of a tile map. Row 0 is the top one. A default cell names none.

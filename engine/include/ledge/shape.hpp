@@ -35,6 +35,8 @@ struct Material {
   float restitution = 0;         ///< 0 to 1. A pair uses the larger.
   float surface_speed = 0;       ///< Length per second. Positive carries what lies on top towards +x.
   float rolling_resistance = 0;  ///< The resisting torque, over normal force times radius. A pair uses the larger.
+
+  friend bool operator==(const Material&, const Material&) = default;
 };
 
 /// Which events a shape's contacts raise. A contact raises an event when either of its shapes asks for it.

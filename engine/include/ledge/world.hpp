@@ -57,14 +57,16 @@ struct WorldDef {
   /// Where the generations of ids start. With zero each world picks its own, so that it can refuse another's ids.
   /// Give peers the same value if they exchange ids.
   std::uint32_t id_seed = 0;
+  /// Whether the world times its steps, and leaves its threads idle while that is quicker. Results are the same.
+  bool adaptive_threads = true;
 };
 
 /// A blast that pushes dynamic bodies away from a point.
 struct Explosion {
   Vec2 position{0, 0};
-  float radius = 1;              ///< Shapes within it get the full impulse.
+  float radius = 1;              ///< A body that reaches within it gets the full impulse.
   float falloff = 0;             ///< Over this further distance the impulse fades to nothing.
-  float impulse_per_length = 1;  ///< Per unit of the width that a shape shows to the blast. Negative pulls.
+  float impulse_per_length = 1;  ///< Per unit of the width that a body shows to the blast. Negative pulls.
   std::uint64_t mask = all_categories;
 };
 
@@ -190,13 +192,15 @@ class World {
   Module* find_module(std::string_view name);
 
   /// Adds a lambda for one hook; see `Module` for each one's rules. Lambdas run in the order of adding.
-  void on_before_step(std::function<void(float dt)> hook);
+  HookId on_before_step(std::function<void(float dt)> hook);
   /// Likewise, for the contacts of shapes with `ShapeDef::pre_solve`.
-  void on_pre_solve(std::function<void(Contact& contact)> hook);
+  HookId on_pre_solve(std::function<void(Contact& contact)> hook);
   /// Likewise, for the hits of shapes with `ShapeDef::pre_solve`.
-  void on_accept_hit(std::function<bool(const PendingHit& hit)> hook);
+  HookId on_accept_hit(std::function<bool(const PendingHit& hit)> hook);
   /// Likewise.
-  void on_after_step(std::function<void(float dt)> hook);
+  HookId on_after_step(std::function<void(float dt)> hook);
+  /// Stops calling a lambda. A `before_step` or `after_step` hook may remove any, itself included.
+  void remove_hook(HookId hook);
 
   /// Sends an error to the world's handler, as a module should when it refuses a call.
   void report(const Error& error) const;

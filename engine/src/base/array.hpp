@@ -80,7 +80,9 @@ class Array {
 
   // Empties the array. If it is large and far less has been `needed`, as after one burst, also frees it.
   void clear_and_trim(u32 needed) {
-    if (sizeof(T) * capacity_ > (1 << 18) && needed < capacity_ / 32) *this = Array(memory_);
+    constexpr std::size_t worth_freeing = 1 << 18;  // Bytes.
+    constexpr u32 burst_ratio = 32;                 // No ordinary swing in need is this large.
+    if (sizeof(T) * capacity_ > worth_freeing && needed < capacity_ / burst_ratio) *this = Array(memory_);
     clear();
   }
 
@@ -96,7 +98,8 @@ class Array {
 
   void reallocate(u32 count) {
     // Small arrays double, to settle quickly; large ones grow by a third, to waste little.
-    const u32 growth = sizeof(T) * capacity_ < (1 << 16) ? capacity_ : capacity_ / 3;
+    constexpr std::size_t small_bytes = 1 << 16;  // Beyond this, doubling wastes more than copying costs.
+    const u32 growth = sizeof(T) * capacity_ < small_bytes ? capacity_ : capacity_ / 3;
     const u32 capacity = std::max({count + count / 16, capacity_ + growth, u32{4}});
     T* data = static_cast<T*>(memory_->allocate(sizeof(T) * capacity, cache_line));
     if (size_ > 0) std::memcpy(data, data_, sizeof(T) * size_);

@@ -47,7 +47,9 @@ u32 crew_size(int threads, [[maybe_unused]] const JobSystem* jobs) {
 
 }  // namespace
 
-Crew::Crew(Memory* memory, int threads, JobSystem* jobs) : jobs_(jobs), shares_(crew_size(threads, jobs), memory) {
+Crew::Crew(Memory* memory, int threads, JobSystem* jobs, bool adaptive)
+    : jobs_(jobs), shares_(crew_size(threads, jobs), memory) {
+  if (!adaptive) pacer_.stop_trying();
   if (jobs_ == nullptr && size() > 1) {
     own_jobs_ = std::make_unique<ThreadPool>(threads - 1);
     jobs_ = own_jobs_.get();

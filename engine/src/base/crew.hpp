@@ -25,7 +25,7 @@ struct Block {
 // No loop waits for a helper that has not arrived.
 class Crew {
  public:
-  Crew(Memory* memory, int threads, JobSystem* jobs);
+  Crew(Memory* memory, int threads, JobSystem* jobs, bool adaptive = true);
 
   u32 size() const { return static_cast<u32>(shares_.size()); }
   bool shares_groups() const { return engaged_ && pacer_.choice() == Sharing::everything; }

@@ -21,8 +21,12 @@ class Pacer {
  public:
   Sharing choice() const { return step_ < trial_steps ? static_cast<Sharing>(step_ / steps_per_try) : best_; }
 
+  // From now on it shares everything.
+  void stop_trying() { adaptive_ = false; }
+
   // Call after each step that followed `choice`.
   void record(double seconds) {
+    if (!adaptive_) return;  // The first try is that of sharing everything.
     if (step_ < trial_steps) {
       double& quickest = quickest_[step_ / steps_per_try];
       quickest = step_ % steps_per_try == 0 ? seconds : std::min(quickest, seconds);
@@ -44,6 +48,7 @@ class Pacer {
   Sharing best_ = Sharing::nothing;
   u32 period_ = shortest_period;
   u32 step_ = 0;
+  bool adaptive_ = true;
 };
 
 }  // namespace ledge

@@ -17,9 +17,13 @@ struct Tuning {
   float max_coordinate = limits::coordinate * meter;
   float min_size = limits::size * meter;
 
+  // An overlap that is no fault: the solver pushes it out unseen, and a resting load may keep it.
+  float allowed_overlap() const { return 2 * slop; }
+
   // Of a body's core. A hit or overlap within this leaves every piece's centre well outside, and is left to the solver.
   static constexpr float deep_share = 0.5f;
   static constexpr float impact_gap = 0.25f;  // Of the slop: a sweep stops this far short, where pieces touch.
+  static constexpr float cast_gap = 0.05f;    // Likewise for a cast or a sensor, whose answer the user sees.
   static constexpr float margin_per_size = 0.05f;
   static constexpr float time_to_sleep = 0.5f;  // Seconds.
   // At Box2D's 30 Hz, a tower of fourteen cubes is on the point of buckling under its own weight.

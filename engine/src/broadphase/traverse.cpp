@@ -37,13 +37,15 @@ void query_trees(const Tree* trees, u32 wanted, const Aabb& bounds, const Callba
 
 namespace {
 
+constexpr float least_move = 1e-20f;  // Stands for none, and keeps the inverse finite.
+
 // The slab test along one axis, for a box that starts at `lower` to `upper` and travels by `move`.
 struct Slab {
   Slab(float lower, float upper, float move)
       : backwards(move < 0),
         leading(backwards ? lower : upper),
         trailing(backwards ? upper : lower),
-        pace((backwards ? -1.f : 1.f) / std::max(std::abs(move), 1e-20f)) {}
+        pace((backwards ? -1.f : 1.f) / std::max(std::abs(move), least_move)) {}
 
   HWY_INLINE Lanes enters(const float* lowers, const float* uppers) const {
     return (load(backwards ? uppers : lowers) - leading) * pace;

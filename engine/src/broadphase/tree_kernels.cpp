@@ -28,7 +28,9 @@ void hilbert(std::span<const Node> leaves, u32* keys) {
   for (const Node& leaf : leaves) all = merged(all, fold(leaf));
   const Aabb bounds = enclosing(all);
   const Vec2 size = bounds.upper - bounds.lower;
-  const float cells_per_length = 65535 / std::max({size.x, size.y, 1e-9f});
+  constexpr float last_cell = 65535;   // Each axis has half of a 32-bit key.
+  constexpr float least_size = 1e-9f;  // For pieces that are all in one place.
+  const float cells_per_length = last_cell / std::max({size.x, size.y, least_size});
 
   const auto one = hn::Set(Words(), 1);
   for (const Node& leaf : leaves) {

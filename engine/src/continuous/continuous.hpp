@@ -8,7 +8,7 @@
 
 #include "model/hooks.hpp"
 #include "model/model.hpp"
-#include "model/placing.hpp"
+#include "placing/placing.hpp"
 
 namespace ledge {
 

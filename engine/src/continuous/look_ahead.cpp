@@ -5,12 +5,14 @@ namespace {
 
 constexpr u32 pieces_per_block = 1024;
 
-constexpr u32 max_obstacles = 24;  // A leaf that reaches more is strung out, and so is no crowd.
+// If a leaf's reach meets more obstacles, testing each piece against each costs more than stretching them all.
+constexpr u32 max_obstacles = 24;
+// Sixteen pieces in a pile make a leaf about five times as wide and high as one of them. At this, they are scattered.
+constexpr float scattered_ratio = 9;
 
-// Sixteen pieces in a crowd make a leaf about five times as wide and high as one of them.
 bool stands_apart(const Broadphase& broadphase, Broadphase::Proxy proxy, const Aabb& reach) {
   const auto girth = [](const Aabb& box) { return box.upper.x - box.lower.x + box.upper.y - box.lower.y; };
-  return girth(broadphase.tree(Layer::dynamic).leaf_box(proxy.slot() / fanout)) > 9 * girth(reach);
+  return girth(broadphase.tree(Layer::dynamic).leaf_box(proxy.slot() / fanout)) > scattered_ratio * girth(reach);
 }
 
 void stretch(Model& model, const Reach& reach) {
@@ -34,7 +36,7 @@ void LookAhead::run(Model& model, Crew& crew) {
     find_fast_pieces(model, awake.subspan(block.begin, block.end - block.begin), out);
   });
 
-  // Stretching every fast piece in a crowd would multiply its pairs. Few of them are near an obstacle,
+  // Stretching every fast piece in a pile would multiply its pairs. Few of them are near an obstacle,
   // and a whole leaf can be ruled out at once.
   leaf_of_.extend(broadphase.tree(Layer::dynamic).leaf_count(), absent);
   waiting_.clear();
@@ -60,8 +62,8 @@ void LookAhead::cull(Model& model, u32 obstacle_layers) {
                            [&](u32 piece) { obstacles_.push(model.pieces.placed[piece].box); });
     for (u32 at = obstacles_.empty() ? absent : leaf.first; at != absent; at = waiting_[at].next) {
       const Reach& reach = *waiting_[at].reach;
-      const bool crowded = obstacles_.size() > max_obstacles;
-      if (crowded || std::ranges::any_of(obstacles_, [&](const Aabb& box) { return box.overlaps(reach.box); }))
+      const bool too_many = obstacles_.size() > max_obstacles;
+      if (too_many || std::ranges::any_of(obstacles_, [&](const Aabb& box) { return box.overlaps(reach.box); }))
         stretch(model, reach);
     }
   }

@@ -1,8 +1,8 @@
 #include "continuous/continuous.hpp"
 #include "continuous/last_step.hpp"
 #include "islands/waking.hpp"
-#include "model/pairing.hpp"
-#include "model/seams.hpp"
+#include "pairs/pairing.hpp"
+#include "surface/internal_edges.hpp"
 
 namespace ledge {
 namespace {
@@ -18,9 +18,10 @@ Aabb swept_bounds(const Model& model, u32 piece) {
   return model.pieces.bounds[piece].swept(motion.place.position - motion.past.center).grown(chord);
 }
 
-// When a piece's centre comes halfway to an obstacle, or as near as a deep hit would bring it. The fraction stops
+// When a piece's centre comes within `max_skin` of an obstacle, or halfway to it if that is nearer. The fraction stops
 // `margin` short of that, so that no squeeze, however long, wears the last of the gap away.
-std::optional<Impact> center_impact(const Sweep& path, const Sweep& obstacle, float margin, float max_fraction) {
+std::optional<Impact> center_impact(const Sweep& path, const Sweep& obstacle, float max_skin, float margin,
+                                    float max_fraction) {
   const Circle core = core_of(path.piece);
   const auto seen_from_obstacle = [&](float fraction) {
     const Vec2 arm = path.turn == 0 ? core.center : Rotation::of(fraction * path.turn) * core.center;
@@ -30,7 +31,7 @@ std::optional<Impact> center_impact(const Sweep& path, const Sweep& obstacle, fl
   Vec2 from = seen_from_obstacle(0);
   const float clearance = distance(obstacle.piece, Convex{{from}}).distance;
   if (clearance == 0) return {};  // It is buried, which the narrowphase sees to.
-  const float skin = std::min(Tuning::deep_share * core.radius, 0.5f * clearance);
+  const float skin = std::min(max_skin, 0.5f * clearance);
   Convex target = obstacle.piece;
   target.radius += skin;
 
@@ -115,13 +116,19 @@ class Stray {
     const std::optional<Impact> impact = first_impact(path, other, Tuning::impact_gap * slop_, fraction_);
     if (!impact) return true;  // Nor can its centre come near.
     const float depth = (1 - impact->fraction) * closing_at(*impact, path, other);
-    return impact->fraction > 0 && depth > Tuning::deep_share * motion_.size.core + 2 * slop_ &&
+    return impact->fraction > 0 && depth > Tuning::deep_share * motion_.size.core + model_.tuning().allowed_overlap() &&
            stop_at(*impact, piece, path, obstacle, other);
   }
 
   bool stop_center(u32 piece, const Sweep& path, u32 obstacle, const Sweep& other) {
-    const std::optional<Impact> impact = center_impact(path, other, 2 * slop_, fraction_);
-    return impact && stop_at(*impact, piece, path, obstacle, other);
+    // The skin keeps it out of cracks. But it may meet the skin round an internal edge, and go on to cross a real face.
+    for (const float skin : {Tuning::deep_share * motion_.size.core, 0.f}) {
+      const std::optional<Impact> impact =
+          center_impact(path, other, skin, model_.tuning().allowed_overlap(), fraction_);
+      if (!impact) break;
+      if (stop_at(*impact, piece, path, obstacle, other)) return true;
+    }
+    return false;
   }
 
   bool stop_at(const Impact& impact, u32 piece, const Sweep& path, u32 obstacle, const Sweep& other) {

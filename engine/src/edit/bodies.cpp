@@ -4,9 +4,9 @@
 #include "edit/shapes.hpp"
 #include "islands/waking.hpp"
 #include "model/images.hpp"
-#include "model/pairing.hpp"
-#include "model/placing.hpp"
-#include "model/seams.hpp"
+#include "pairs/pairing.hpp"
+#include "placing/placing.hpp"
+#include "surface/internal_edges.hpp"
 
 namespace ledge {
 namespace {
@@ -140,6 +140,8 @@ void set_in_motion(Model& model, u32 body) {
 
 void move_body(Model& model, u32 body, const Pose& pose, bool teleport) {
   const BodyInfo& info = model.bodies.info[body];
+  Motion& motion = model.bodies.motion[body];
+  if (pose.position == motion.origin() && pose.angle == motion.speed.angle) return;
   const bool fixed = info.type == BodyType::static_;
   wake(model, body);
   if (!info.is_dynamic()) {
@@ -150,7 +152,6 @@ void move_body(Model& model, u32 body, const Pose& pose, bool teleport) {
     for (const u32 edge : model.joints_of(body)) wake(model, model.joints.info[edge / 2].bodies[1 - edge % 2]);
   }
 
-  Motion& motion = model.bodies.motion[body];
   if (const float angle = wrap_angle(pose.angle); angle != motion.speed.angle) {
     motion.speed.angle = angle;
     motion.place.rotation = Rotation::of(angle);
@@ -190,9 +191,13 @@ void recast_body(Model& model, const Hooks& hooks, u32 body, BodyType type, u16 
   wake(model, body);
   model.for_each_piece(body, [&](u32 piece) { wake_touching(model, piece); });
   for (const u32 edge : model.joints_of(body)) wake(model, model.joints.info[edge / 2].bodies[1 - edge % 2]);
-  const Motion::Speed speed = motion.speed;
+  const Motion before = motion;
   put_to_sleep(model, body);
-  motion.speed = speed;
+  if (type == BodyType::static_ || (flags & BodyInfo::enabled) == 0) {
+    motion.speed = before.speed;
+  } else {
+    motion = before;
+  }
 
   const bool new_type = std::exchange(info.type, type) != type;
   info.flags = flags;

@@ -22,6 +22,8 @@ Mass mass_of_pieces(const Model& model, std::span<const u32> pieces);
 void measure_change(Model& model, u32 body, const Mass& gone, std::span<const u32> come);
 // Works out a body's mass and size from all its shapes.
 void measure_body(Model& model, u32 body);
+// Fixes these `MassField`s, besides any that are fixed already. Given none, it frees them all.
+void override_mass(Model& model, u32 body, const Mass& mass, u8 fields);
 // Puts `BodyInfo::mass`, the type and the locks into effect.
 void apply_mass(Model& model, u32 body);
 // At the start of a step: finishes what `apply_mass` put off.

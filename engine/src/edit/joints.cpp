@@ -1,7 +1,7 @@
 #include "edit/joints.hpp"
 
 #include "islands/waking.hpp"
-#include "model/pairing.hpp"
+#include "pairs/pairing.hpp"
 
 namespace ledge {
 namespace {

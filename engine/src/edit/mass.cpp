@@ -1,14 +1,18 @@
 // A body's mass and size.
 #include "edit/bodies.hpp"
-#include "model/placing.hpp"
+#include "geometry/outline_mass.hpp"
+#include "islands/waking.hpp"
+#include "placing/placing.hpp"
 
 namespace ledge {
 namespace {
 
 constexpr float most_mass = 1e30f;  // And inertia: sums of them stay finite.
 
-// Keeps inverse masses where the solver's products of them stay finite.
-float inverse_of(float mass) { return 1 / std::clamp(mass, 1e-12f, 1e24f); }
+// Between these, the solver's products of inverse masses stay finite.
+constexpr float least_solved_mass = 1e-12f, most_solved_mass = 1e24f;
+
+float inverse_of(float mass) { return 1 / std::clamp(mass, least_solved_mass, most_solved_mass); }
 
 void take_in_size(Model& model, u32 piece, bool first) {
   Motion::Size& size = model.bodies.motion[model.pieces.info[piece].body].size;
@@ -24,15 +28,26 @@ void measure_size(Model& model, u32 body) {
   model.for_each_piece(body, [&](u32 piece) { take_in_size(model, piece, std::exchange(first, false)); });
 }
 
-void take_in_mass(Model& model, u32 shape) {
-  const ShapeInfo& info = model.shapes[shape];
-  BodyInfo& body = model.bodies.info[info.body];
-  if (info.has(ShapeInfo::sensor) || body.has(BodyInfo::custom_mass)) return;
-  for (const u32 piece : model.pieces_of(shape)) {
-    body.mass = combined(body.mass, mass_of(model.pieces.in_body(piece), info.density));
+// Of pieces of one shape. A rounded outline's are all or none.
+template <class List>
+Mass mass_of_list(const Model& model, const ShapeInfo& shape, List pieces) {
+  Mass mass{.mass = 0};
+  if (shape.has(ShapeInfo::sensor)) return mass;
+  std::vector<Convex> rounded;
+  for (const u32 piece : pieces) {
+    const Convex convex = model.pieces.in_body(piece);
+    if (shape.kind == ShapeKind::polygon && convex.radius > 0 && shape.piece_count > 1) {
+      rounded.push_back(convex);
+    } else {
+      mass = combined(mass, mass_of(convex, shape.density));
+    }
   }
-  body.mass.mass = std::min(body.mass.mass, most_mass);
-  body.mass.inertia = body.mass.inertia <= most_mass ? body.mass.inertia : most_mass;
+  return rounded.empty() ? mass : mass_of_outline(rounded, shape.density);
+}
+
+Mass with_shape(const Model& model, const Mass& mass, u32 shape) {
+  const Mass sum = combined(mass, mass_of_list(model, model.shapes[shape], model.pieces_of(shape)));
+  return {std::min(sum.mass, most_mass), sum.center, sum.inertia <= most_mass ? sum.inertia : most_mass};
 }
 
 // Its pieces are still right for queries. Placing and sizing them again at each change would take quadratic time.
@@ -44,10 +59,16 @@ void mark_reshaped(Bodies& bodies, u32 body) {
 void sum_mass(Model& model, u32 body) {
   BodyInfo& info = model.bodies.info[body];
   info.set(BodyInfo::mass_by_parts, false);
-  if (!info.has(BodyInfo::custom_mass)) info.mass = {.mass = 0};
+  const u8 derived = info.derived_mass();
+  if (derived == 0) return;
+  Mass sum{.mass = 0};
   if (info.type != BodyType::static_) {
-    for (const u32 shape : model.shapes_of(body)) take_in_mass(model, shape);
+    for (const u32 shape : model.shapes_of(body)) sum = with_shape(model, sum, shape);
   }
+  if ((derived & MassField::mass) != 0) info.mass.mass = sum.mass;
+  if ((derived & MassField::center) != 0) info.mass.center = sum.center;
+  if ((derived & MassField::inertia) != 0)
+    info.mass.inertia = sum.mass > 0 ? std::min(sum.inertia * (info.mass.mass / sum.mass), most_mass) : 0;
 }
 
 }  // namespace
@@ -68,7 +89,7 @@ void apply_mass(Model& model, u32 body) {
   motion.place.position += shift;
   motion.past.center += shift;
   // A body that is still being built keeps the velocity that it was given for its centre.
-  if (info.born != model.settings.step_count) motion.speed.velocity += motion.speed.spin * perp(shift);
+  if (!model.is_being_built(body)) motion.speed.velocity += motion.speed.spin * perp(shift);
   mark_reshaped(model.bodies, body);
 }
 
@@ -88,7 +109,12 @@ void settle_reshaped(Model& model) {
 void measure_new_shape(Model& model, u32 shape) {
   const u32 body = model.shapes[shape].body;
   if (model.bodies.info[body].type == BodyType::static_) return;  // Measured if it ever changes type.
-  take_in_mass(model, shape);
+  BodyInfo& info = model.bodies.info[body];
+  if (info.has(BodyInfo::custom_mass)) {
+    sum_mass(model, body);
+  } else {
+    info.mass = with_shape(model, info.mass, shape);
+  }
   apply_mass(model, body);
   bool first = model.shapes[shape].next == 0;
   for (const u32 piece : model.pieces_of(shape)) take_in_size(model, piece, std::exchange(first, false));
@@ -96,10 +122,13 @@ void measure_new_shape(Model& model, u32 shape) {
 
 Mass mass_of_pieces(const Model& model, std::span<const u32> pieces) {
   Mass mass{.mass = 0};
-  for (const u32 piece : pieces) {
-    const ShapeInfo& shape = model.shape_of(piece);
+  while (!pieces.empty()) {
+    const ShapeInfo& shape = model.shape_of(pieces.front());
     if (model.bodies.info[shape.body].type == BodyType::static_) break;
-    if (!shape.has(ShapeInfo::sensor)) mass = combined(mass, mass_of(model.pieces.in_body(piece), shape.density));
+    std::size_t count = 1;
+    while (count < pieces.size() && &model.shape_of(pieces[count]) == &shape) ++count;
+    mass = combined(mass, mass_of_list(model, shape, pieces.first(count)));
+    pieces = pieces.subspan(count);
   }
   return mass;
 }
@@ -120,10 +149,25 @@ void measure_change(Model& model, u32 body, const Mass& gone, std::span<const u3
     } else {
       info.set(BodyInfo::mass_by_parts, true);
     }
-    apply_mass(model, body);
+  } else {
+    sum_mass(model, body);
   }
+  apply_mass(model, body);
   for (const u32 piece : come) take_in_size(model, piece, false);
   mark_reshaped(model.bodies, body);
+}
+
+void override_mass(Model& model, u32 body, const Mass& mass, u8 fields) {
+  BodyInfo& info = model.bodies.info[body];
+  const Mass before = info.mass;
+  info.still_derived = info.derived_mass() & ~fields;
+  info.set(BodyInfo::custom_mass, fields != 0);
+  if ((fields & MassField::mass) != 0) info.mass.mass = mass.mass;
+  if ((fields & MassField::center) != 0) info.mass.center = mass.center;
+  if ((fields & MassField::inertia) != 0) info.mass.inertia = mass.inertia;
+  sum_mass(model, body);
+  apply_mass(model, body);
+  if (info.mass != before) wake(model, body);
 }
 
 void measure_body(Model& model, u32 body) {

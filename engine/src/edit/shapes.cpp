@@ -3,9 +3,9 @@
 #include "edit/bodies.hpp"
 #include "edit/tiles.hpp"
 #include "islands/waking.hpp"
-#include "model/pairing.hpp"
-#include "model/placing.hpp"
-#include "model/seams.hpp"
+#include "pairs/pairing.hpp"
+#include "placing/placing.hpp"
+#include "surface/internal_edges.hpp"
 
 namespace ledge {
 namespace {
@@ -21,7 +21,8 @@ bool is_rectangle(const Convex& piece) {
   if (piece.count != 4) return false;
   const Vec2 width = edge_of(piece, 0);
   const Vec2 height = edge_of(piece, 1);
-  const float tolerance = 1e-5f * (std::abs(cross(width, height)));
+  constexpr float max_skew = 1e-5f;  // Radians: what rounding leaves of a right angle in a turned box.
+  const float tolerance = max_skew * (std::abs(cross(width, height)));
   const Vec2 skew = width + edge_of(piece, 2);
   return std::abs(glm::dot(width, height)) <= tolerance &&
          std::abs(cross(skew, width)) + std::abs(cross(skew, height)) <= tolerance;
@@ -70,7 +71,7 @@ void hand_over(Model& model, u32 piece, std::span<const u32> added) {
 void finish_change(Model& model, u32 body, const Mass& gone, std::span<const u32> come) {
   measure_change(model, body, gone, come);
   if (model.bodies.info[body].type == BodyType::static_) return;
-  if (model.bodies.info[body].born != model.settings.step_count) wake(model, body);
+  if (!model.is_being_built(body)) wake(model, body);
   if (model.bodies.info[body].is_awake()) set_in_motion(model, body);
 }
 
@@ -119,7 +120,7 @@ u32 add_piece(Model& model, u32 shape, const Convex& convex) {
                         .body = owner.body,
                         .count = static_cast<u8>(convex.count),
                         .flags = static_cast<u8>(is_rectangle(convex) ? PieceInfo::box : 0)};
-  if (body.is_dynamic() && !body.is_awake() && body.born == model.settings.step_count) {
+  if (body.is_dynamic() && !body.is_awake() && model.is_being_built(owner.body)) {
     pieces.info[piece].flags |= PieceInfo::unpaired;
     ++pieces.unpaired;
   }

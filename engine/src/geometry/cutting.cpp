@@ -8,6 +8,9 @@
 namespace ledge {
 namespace {
 
+constexpr float outline_error = 0.1f;  // Of the least size: how far dropping needless points may move an outline.
+constexpr float max_dent_sine = 0.1f;  // A piece that was moved far from the origin may be bent this much by rounding.
+
 bool in_range(Vec2 point, const Tuning& tuning) {
   return std::abs(point.x) <= tuning.max_coordinate && std::abs(point.y) <= tuning.max_coordinate;
 }
@@ -67,7 +70,7 @@ struct Cutter {
       if (const Error error = check(hole); !error.cause.empty()) return error;
     }
     if (!is_rounding(polygon.radius)) return bad(bad_rounding);
-    const std::string_view fault = decompose(polygon.points, polygon.holes, 0.1f * tuning.min_size, pieces);
+    const std::string_view fault = decompose(polygon.points, polygon.holes, outline_error * tuning.min_size, pieces);
     for (Convex& piece : pieces) piece.radius = polygon.radius;
     return bad(fault);
   }
@@ -108,8 +111,7 @@ std::string_view fault_of(const Convex& piece, const Tuning& tuning) {
     const Vec2 next = edge_of(piece, next_corner(piece, i));
     if (edge == Vec2{0, 0}) return "two points of a piece coincide: it is too small for its distance from the origin";
     const float bend = cross(edge, next);
-    // A piece that was moved far from the origin may have been bent a little by rounding.
-    if (bend < 0 && bend * bend > 0.01f * glm::dot(edge, edge) * glm::dot(next, next)) {
+    if (bend < 0 && bend * bend > max_dent_sine * max_dent_sine * glm::dot(edge, edge) * glm::dot(next, next)) {
       return "a piece is not convex, or is wound from +y towards +x";
     }
   }

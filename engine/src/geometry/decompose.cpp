@@ -394,7 +394,8 @@ class Mesh {
       return Point(glm::dot(u, v), cross(u, v));
     };
     const Point a = facing_angle(diagonal), b = facing_angle(halves_[diagonal].twin);
-    return a.y * b.x + a.x * b.y < -1e-9 * (std::abs(a.y * b.x) + std::abs(a.x * b.y));
+    constexpr double margin = 1e-9;  // Far past rounding, so that four points on a circle are not flipped for ever.
+    return a.y * b.x + a.x * b.y < -margin * (std::abs(a.y * b.x) + std::abs(a.x * b.y));
   }
 
   const std::vector<Point>& points_;

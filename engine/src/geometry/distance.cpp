@@ -6,6 +6,8 @@
 namespace ledge {
 namespace {
 
+constexpr float least_progress = 1e-6f;  // Of the squared distance. Less than this is rounding.
+
 // A corner of the difference of the two pieces.
 struct Vertex {
   Vec2 on_a;
@@ -54,7 +56,7 @@ Distance distance(const Convex& a, const Convex& b) {
     const Vec2 on_a = furthest_corner(a, best.span);
     const Vertex added{on_a, furthest_corner(b, -best.span) - on_a};
     if (added.span == best.first.span || added.span == best.second.span) break;
-    if (glm::dot(added.span - best.first.span, best.span) >= -1e-6f * best.squared) break;
+    if (glm::dot(added.span - best.first.span, best.span) >= -least_progress * best.squared) break;
     if (best.between() && surrounds_origin(best.first.span, best.second.span, added.span)) {
       best.squared = 0;
       break;

@@ -7,6 +7,11 @@
 namespace ledge {
 namespace {
 
+// In tolerances.
+constexpr float lift = 1.5f;     // Cover is sought this far outside an edge, clear of a neighbour that is merely level.
+constexpr float touch = 2;       // A neighbour that only meets a corner seems to cover up to this much of its edge.
+constexpr float line_cover = 4;  // What a line hides of an edge that it leaves from: as deep as a load sinks.
+
 struct Interval {
   float lower, upper;
 };
@@ -37,14 +42,14 @@ Interval inside_of(const Convex& polygon, Vec2 start, Vec2 way, float tolerance)
 // How far from `start` the neighbours cover an edge without a break.
 float covered_from(Vec2 start, Vec2 way, Vec2 normal, float length, std::span<const Convex> neighbours,
                    float tolerance) {
-  const Vec2 lifted = start + 1.5f * tolerance * normal;  // Clear of a neighbour that is merely level with the edge.
+  const Vec2 lifted = start + lift * tolerance * normal;
   float covered = 0;
   for (float before = -1; covered > before && covered < length;) {
     before = covered;
     for (const Convex& neighbour : neighbours) {
       if (neighbour.count < 3) {  // A line that leaves from here covers no length, but hides the corner.
         const Convex line{neighbour.points, neighbour.count, tolerance};
-        if (line.contains(lifted)) covered = std::max(covered, 4 * tolerance);
+        if (line.contains(lifted)) covered = std::max(covered, line_cover * tolerance);
         continue;
       }
       // One that lies on the edge covers it up to its very tip, however thin it is there.
@@ -55,7 +60,7 @@ float covered_from(Vec2 start, Vec2 way, Vec2 normal, float length, std::span<co
       if (inside.lower <= covered) covered = std::max(covered, inside.upper);
     }
   }
-  return covered > 2 * tolerance ? covered : 0;
+  return covered > touch * tolerance ? covered : 0;
 }
 
 // The exposed stretch of an edge, along its normal's tangent. It is empty if the whole edge is covered.
@@ -68,8 +73,8 @@ Interval exposed_stretch(const Convex& piece, int corner, std::span<const Convex
   const float from_low = covered_from(low_end, tangent, normal, length, neighbours, tolerance);
   if (from_low >= length) return {vast, -vast};
   const float from_high = covered_from(high_end, -tangent, normal, length, neighbours, tolerance);
-  return {from_low > 0 ? glm::dot(low_end, tangent) + from_low - 2 * tolerance : -vast,
-          from_high > 0 ? glm::dot(high_end, tangent) - from_high + 2 * tolerance : vast};
+  return {from_low > 0 ? glm::dot(low_end, tangent) + from_low - touch * tolerance : -vast,
+          from_high > 0 ? glm::dot(high_end, tangent) - from_high + touch * tolerance : vast};
 }
 
 // Of the angles of a corner's normals, those along which no neighbour that meets the corner reaches further.
@@ -78,7 +83,7 @@ Interval exposed_angles(Vec2 corner, Interval angles, std::span<const Convex> ne
     neighbour.radius = tolerance;
     if (!neighbour.contains(corner)) continue;
     for (const Vec2 point : neighbour.corners()) {
-      if (glm::length(point - corner) < 2 * tolerance) continue;
+      if (glm::length(point - corner) < touch * tolerance) continue;
       const float middle = 0.5f * (angles.lower + angles.upper);
       const float away = middle + wrap_angle(angle_of(corner - point) - middle);
       angles = {std::max(angles.lower, away - pi / 2), std::min(angles.upper, away + pi / 2)};
@@ -159,7 +164,7 @@ bool Exposure::admits(Vec2 normal, std::span<const Vec2> points) const {
   for (const Window& window : used()) {
     if (glm::dot(normal, window.middle) < window.min_cosine) continue;
     return std::ranges::none_of(window.sides, [&](const Side& side) {
-      if (side.upper - side.lower > 1.5f * vast || glm::dot(normal, side.normal) < same_cosine) return false;
+      if ((side.lower == -vast && side.upper == vast) || glm::dot(normal, side.normal) < same_cosine) return false;
       if (points.empty()) return true;
       const float a = cross(points.front(), side.normal);
       const float b = cross(points.back(), side.normal);

@@ -15,7 +15,10 @@ inline constexpr float like_cosine = 0.7f;
 inline float gap_along(const Convex& a, const Convex& b, Vec2 axis) { return -b.reach(-axis) - a.reach(axis); }
 
 // How deep a graze may be. For a small piece it is less, lest the whole piece pass between two others.
-inline float graze_tolerance(const Convex& piece, float slop) { return glm::min(slop, 0.25f * core_of(piece).radius); }
+inline float graze_tolerance(const Convex& piece, float slop) {
+  constexpr float share_of_core = 0.25f;
+  return glm::min(slop, share_of_core * core_of(piece).radius);
+}
 
 // Two pieces over one step, and the normal, from a to b, of the contact that they are about to make.
 // It is a graze if some other axis keeps them apart all the way: only a corner is in the way, and by next to nothing.

@@ -5,6 +5,8 @@
 namespace ledge {
 namespace {
 
+constexpr float near_enough = 1.5f;  // Of the wanted gap, which a turning piece approaches only slowly.
+
 float longest_arm(const Convex& piece) {
   float squared = 0;
   for (const Vec2 corner : piece.corners()) squared = std::max(squared, glm::dot(corner, corner));
@@ -49,7 +51,7 @@ std::optional<Impact> first_impact(const Sweep& a, const Sweep& b, float gap, fl
     const Distance apart = distance(now_a, now_b);
     impact.point = origin + apart.point_a;
     if (apart.normal != Vec2{0, 0}) impact.normal = apart.normal;
-    if (apart.distance <= 1.5f * gap) return impact;
+    if (apart.distance <= near_enough * gap) return impact;
 
     const Vec2 normal = apart.normal;
     const float closing = glm::dot(a.move - b.move, normal) +

@@ -50,9 +50,9 @@ std::optional<RayHit> cast_at_side(const Convex& piece, int corner, Vec2 from, V
   const Vec2 normal = outward_normal(piece, corner);
   const Vec2 offset = from - corner_of(piece, corner);
   const float fraction = (piece.radius - glm::dot(normal, offset)) / glm::dot(normal, move);
-  // The ends overlap by a hair, so that no ray slips through a chain's join.
+  constexpr float half_length = 0.50001f;  // The ends overlap by a hair, so that no ray slips between a chain's links.
   const float along = glm::dot(offset + fraction * move, edge) / glm::dot(edge, edge);
-  if (!(fraction >= 0 && fraction <= max_fraction && std::abs(along - 0.5f) <= 0.50001f)) return {};
+  if (!(fraction >= 0 && fraction <= max_fraction && std::abs(along - 0.5f) <= half_length)) return {};
   return RayHit{fraction, normal};
 }
 

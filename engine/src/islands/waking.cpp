@@ -1,6 +1,6 @@
 #include "islands/waking.hpp"
 
-#include "model/pairing.hpp"
+#include "pairs/pairing.hpp"
 
 namespace ledge {
 namespace {
@@ -44,9 +44,24 @@ void wake_parts(Model& model, u32 body) {
   for (const u32 edge : model.joints_of(body)) update_joint_sleep(model, edge / 2);
 }
 
-}  // namespace
+// The dynamic bodies that one which was made asleep would be touching, if it had its contacts.
+template <class Visit>
+void for_each_unpaired_neighbour(const Model& model, u32 body, const Visit& visit) {
+  if (model.pieces.unpaired == 0 || model.is_being_built(body)) return;
+  model.for_each_piece(body, [&](u32 piece) {
+    const ShapeInfo& shape = model.shape_of(piece);
+    if ((model.pieces.info[piece].flags & PieceInfo::unpaired) == 0 || shape.has(ShapeInfo::sensor)) return;
+    const float reach = model.tuning().speculative;
+    model.broadphase.query(layers::dynamic, model.pieces.bounds[piece].grown(reach), [&](u32 other) {
+      const u32 owner = model.pieces.info[other].body;
+      if (!model.bodies.info[owner].is_awake() && may_collide(model, shape, model.shape_of(other)) &&
+          distance(model.pieces.in_world(piece), model.pieces.in_world(other)).distance < reach)
+        visit(owner);
+    });
+  });
+}
 
-void wake(Model& model, u32 body) {
+void flood_awake(Model& model, u32 body, bool past_contacts) {
   Bodies& bodies = model.bodies;
   bodies.motion[body].past.rest_time = 0;
   const BodyInfo& info = bodies.info[body];
@@ -58,9 +73,16 @@ void wake(Model& model, u32 body) {
   for (; next < bodies.awake.size(); ++next) {
     const u32 woken = bodies.awake[next];
     wake_parts(model, woken);
-    for_each_companion(model, woken, [&](u32 other) { set_body_listed(model, other, true); });
+    const auto reach = [&](u32 other) { set_body_listed(model, other, true); };
+    for_each_companion(model, woken, reach);
+    if (past_contacts) for_each_unpaired_neighbour(model, woken, reach);
   }
 }
+
+}  // namespace
+
+void wake(Model& model, u32 body) { flood_awake(model, body, true); }
+void wake_by_contact(Model& model, u32 body) { flood_awake(model, body, false); }
 
 void wake_touching(Model& model, u32 piece) {
   if (model.pieces.unpaired > 0 && model.settings.step_count > 0) wake_around(model, piece);

@@ -7,6 +7,9 @@ namespace ledge {
 
 // Wakes a body and everything that rests with it, and restarts its wait for sleep. Static and disabled bodies are left.
 void wake(Model& model, u32 body);
+// For the narrowphase, which goes on to find the contacts of any that were made asleep, and so need not search for
+// them.
+void wake_by_contact(Model& model, u32 body);
 // Wakes whatever has contact points with a piece.
 void wake_touching(Model& model, u32 piece);
 // Wakes the dynamic bodies next to a piece, whether or not they have a contact with it yet.

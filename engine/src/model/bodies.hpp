@@ -89,6 +89,11 @@ struct alignas(16) FieldRecord {
   }
 };
 
+// The parts of a `Mass`, as bits.
+struct MassField {
+  static constexpr u8 mass = 1, center = 2, inertia = 4, all = 7;
+};
+
 struct BodyInfo {
   enum Flag : u16 {
 
@@ -109,7 +114,8 @@ struct BodyInfo {
 
   u16 flags = 0;
   BodyType type = BodyType::static_;
-  std::array<u8, 5> unused{};
+  u8 still_derived = 0;  // With `custom_mass`, the `MassField`s that have not been set.
+  std::array<u8, 4> unused{};
   u32 awake_index = absent;
   u32 first_shape = 0;  // The newest.
   u32 first_joint = 0;  // An edge.
@@ -124,6 +130,8 @@ struct BodyInfo {
 
   bool has(u16 flag) const { return (flags & flag) != 0; }
   void set(u16 flag, bool on) { flags = on ? flags | flag : flags & ~flag; }
+  // The `MassField`s that come from its shapes.
+  u8 derived_mass() const { return has(custom_mass) ? still_derived : MassField::all; }
   bool is_awake() const { return awake_index != absent; }
   bool is_dynamic() const { return type == BodyType::dynamic; }
 };

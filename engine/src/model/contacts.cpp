@@ -33,6 +33,16 @@ void Contacts::give_color(Pair& pair) {
   solved_changed = true;
 }
 
+// In a shuffled order: colouring a stack from one end to the other leaves it swaying.
+void Contacts::give_colors(std::span<u32> joining) {
+  u32 random = 1;
+  for (u32 left = static_cast<u32>(joining.size()); left > 0; --left) {
+    random = random * 1664525 + 1013904223;
+    std::swap(joining[static_cast<u32>(u64{random} * left >> 32)], joining[left - 1]);
+    give_color(pair(joining[left - 1]));
+  }
+}
+
 void Contacts::take_color(Pair& pair) {
   if (pair.color() == no_color) return;
   colors[pair.body_a] &= ~(u32{1} << pair.color());

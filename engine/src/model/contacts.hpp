@@ -29,6 +29,10 @@ struct alignas(64) ContactRecord {
     float total = not_touching;                 // Along the normal, over the last step.
   } impulses;
 
+  // Whether it touched, which the sign of the total impulse tells, and whether it also bore a load.
+  bool touches() const { return impulses.total >= 0; }
+  bool pushed() const { return impulses.total > 0; }
+  void set_touching(bool touching) { impulses.total = touching ? 0 : not_touching; }
   float separation() const { return glm::min(first.separation, second.separation); }
 };
 
@@ -68,9 +72,9 @@ struct alignas(32) Pair {
     moving_b = 1 << 11,
     image = 1 << 12,    // A side is an image.
     swept = 1 << 13,    // It gets points ahead of an impact.
-    seamed = 1 << 14,   // Its normal needs a second look: a piece may have joins, or was squeezed.
+    seamed = 1 << 14,   // A piece may have internal edges, so a new normal needs a second look.
     special = 1 << 15,  // It has hooks, rare materials or detailed reports.
-    clean = 1 << 18,    // The normal in its record has been checked against the joins.
+    clean = 1 << 18,    // The normal in its record has been checked against the internal edges.
     dozing = 1 << 16,   // Neither body was awake when last seen: it is parked after one more look.
   };
 
@@ -105,6 +109,7 @@ struct ContactLink {
     reported = 2,  // Its touch counts towards a begin event, so an end is owed.
     disabled = 4,  // By a hook, in the last step that saw it.
     hooked = 8,    // A hook may have stored a word.
+    unsure = 16,   // Within the narrowphase only: it is waiting for a second look.
   };
 
   std::array<u32, 2> next{}, previous{};  // Edges in the lists of its two pieces.
@@ -137,6 +142,8 @@ struct Contacts {
   void unlist(u32 contact);
   // Gives it the lowest colour that its dynamic bodies have free.
   void give_color(Pair& pair);
+  // Likewise for these contacts, which it reorders.
+  void give_colors(std::span<u32> joining);
   void take_color(Pair& pair);
   // Forgets its points, impulses and words.
   void clear_points(Pair& pair);

@@ -15,27 +15,72 @@
 
 namespace ledge {
 
-// The user's lambdas, as one more module. Lists, so that a lambda can add another while it runs.
-struct Lambdas final : Module {
-  std::list<std::function<void(float)>> before, after;
-  std::list<std::function<void(Contact&)>> solve;
-  std::list<std::function<bool(const PendingHit&)>> accept;
+// The lambdas of one hook. A list, and removed only by `purge`, so that one can add or remove any while it runs.
+template <class Signature>
+class LambdaList {
+ public:
+  void add(u32 index, std::function<Signature> call) { entries_.push_back({index, std::move(call)}); }
 
-  std::string_view name() const override { return "lambdas"; }
-  void before_step(float dt) override {
-    for (const auto& hook : before) hook(dt);
+  bool remove(u32 index) {
+    const auto found = std::ranges::find(entries_, index, &Entry::index);
+    if (found != entries_.end()) found->index = 0;
+    return found != entries_.end();
   }
-  void pre_solve(Contact& contact) override {
-    for (const auto& hook : solve) hook(contact);
+  void purge() {
+    entries_.remove_if([](const Entry& entry) { return entry.index == 0; });
   }
-  bool accept_hit(const PendingHit& hit) const override {
-    for (const auto& hook : accept) {
-      if (!hook(hit)) return false;
+
+  // Stops at the first for which `visit` is false.
+  template <class Visit>
+  bool all(const Visit& visit) const {
+    for (const Entry& entry : entries_) {
+      if (entry.index != 0 && !visit(entry.call)) return false;
     }
     return true;
   }
+  template <class Argument>
+  void call(Argument& argument) const {
+    all([&](const std::function<Signature>& hook) {
+      hook(argument);
+      return true;
+    });
+  }
+
+ private:
+  struct Entry {
+    u32 index;  // Of its id. Zero once removed.
+    std::function<Signature> call;
+  };
+  std::list<Entry> entries_;
+};
+
+// The user's lambdas, as one more module.
+struct Lambdas final : Module {
+  LambdaList<void(float)> before, after;
+  LambdaList<void(Contact&)> solve;
+  LambdaList<bool(const PendingHit&)> accept;
+  u32 added = 0;       // Ever, so that no id comes twice.
+  u32 generation = 0;  // Of every id, to tell another world's.
+
+  bool remove(u32 index) {
+    return before.remove(index) || after.remove(index) || solve.remove(index) || accept.remove(index);
+  }
+  void purge() {
+    before.purge();
+    after.purge();
+    solve.purge();
+    accept.purge();
+  }
+
+  std::string_view name() const override { return "lambdas"; }
+  void before_step(float dt) override { before.call(dt); }
+  void pre_solve(Contact& contact) override { solve.call(contact); }
+  bool accept_hit(const PendingHit& hit) const override {
+    return accept.all([&](const auto& hook) { return hook(hit); });
+  }
   void after_step(float dt) override {
-    for (const auto& hook : after) hook(dt);
+    after.call(dt);
+    purge();
   }
 };
 
@@ -49,10 +94,10 @@ struct Hooks {
   // Marks the world as unchangeable while it lives. Const calls take it, on any number of threads.
   class ReadLock {
    public:
-    explicit ReadLock(const Hooks& hooks) : hooks_(hooks) { ++hooks_.locks; }
+    explicit ReadLock(const Hooks& hooks) : hooks_(hooks) { ++hooks_.holds; }
     ReadLock(const ReadLock&) = delete;
     ReadLock& operator=(const ReadLock&) = delete;
-    ~ReadLock() { --hooks_.locks; }
+    ~ReadLock() { --hooks_.holds; }
 
    protected:
     const Hooks& hooks_;
@@ -77,7 +122,7 @@ struct Hooks {
   std::vector<std::unique_ptr<Module>> refused;
   std::vector<Entry> order{{&lambdas, 0}};         // From the solver outwards, so the lambdas come last.
   std::array<Module*, limits::modules> inwards{};  // The order of `before_step`, up to the first null.
-  mutable std::atomic<u32> locks = 0;              // Atomic because queries on many threads may call `accept_hit`.
+  mutable std::atomic<u32> holds = 0;              // By locks. Atomic, since queries may be on many threads.
   mutable u32 changes = 0;
 
   bool accepts(u32 bits, const PendingHit& hit) const {

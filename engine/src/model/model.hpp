@@ -45,6 +45,8 @@ struct Model {
   Array<u32> scratch, escaped;  // For one call at a time.
 
   const Tuning& tuning() const { return settings.tuning; }
+  // It was made since the last step, so a change to it is part of its definition, and disturbs nothing.
+  bool is_being_built(u32 body) const { return bodies.info[body].born == settings.step_count; }
   ShapeId shape_id(u32 shape) const { return {shape, shape_generations[shape]}; }
   const ShapeInfo& shape_of(u32 piece) const { return shapes[pieces.info[piece].shape]; }
 

@@ -5,6 +5,8 @@
 namespace ledge {
 namespace {
 
+constexpr float unit_error = 1e-3f;  // In a normal's length: enough for one that was typed to three places.
+
 bool check(const ContactEdit& edit, bool fine, std::string_view call, std::string_view cause) {
   if (!fine) edit.hooks.on_error({ErrorKind::bad_value, call, cause});
   return fine;
@@ -61,7 +63,7 @@ void Contact::set_manifold(const Manifold& manifold) {
     edit_->apart = true;
     return disable();
   }
-  if (!check(*edit_, std::abs(glm::length(manifold.normal) - 1) < 1e-3f, call, "the normal is not of unit length"))
+  if (!check(*edit_, std::abs(glm::length(manifold.normal) - 1) < unit_error, call, "the normal is not of unit length"))
     return;
   const float limit = 2 * edit_->model.tuning().max_coordinate;
   for (const ManifoldPoint& point : manifold.used()) {

@@ -7,7 +7,7 @@
 #define HWY_TARGET_INCLUDE "narrowphase/manifolds.cpp"
 #include <hwy/foreach_target.h>
 
-#include "narrowphase/collide-inl.hpp"
+#include "geometry/collide-inl.hpp"
 #include "simd/boxes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -23,7 +23,8 @@ HWY_INLINE void take_corners(Hull<N>& hull, int first, const Quad& corners) {
 template <int N>
 HWY_INLINE void gather_hull(Hull<N>& hull, const Pieces& pieces, const Rows<const PlacedPiece>& rows,
                             const Quad& head) {
-  hull.radius = head.z;
+  const auto& [center_x, center_y, radius, count] = head;
+  hull.radius = radius;
   take_corners(hull, 0, gather(rows, &PlacedPiece::corners01));
   if constexpr (N > 2) take_corners(hull, 2, gather(rows, &PlacedPiece::corners23));
   if constexpr (N > 4) {
@@ -32,7 +33,7 @@ HWY_INLINE void gather_hull(Hull<N>& hull, const Pieces& pieces, const Rows<cons
     take_corners(hull, 4, gather(rest, &MoreCorners::corners45));
     if constexpr (N > 6) take_corners(hull, 6, gather(rest, &MoreCorners::corners67));
     // These are not kept up to date for a piece of four corners or fewer.
-    for (int i = 4; i < N; ++i) hull.corner[i] = select(head.w > 4.f, hull.corner[i], hull.corner[0]);
+    for (int i = 4; i < N; ++i) hull.corner[i] = select(count > 4.f, hull.corner[i], hull.corner[0]);
   }
 }
 
@@ -42,11 +43,11 @@ struct Approach {
 };
 
 HWY_INLINE Approach approach_of(const ManifoldJob& job, const Pair* pairs, const Meeting& meeting, Lanes shift) {
-  const Quad a = gather_at([&](u32 lane) { return &job.motion[pairs[lane].body_a].speed; });
-  const Quad b = gather_at([&](u32 lane) { return &job.motion[pairs[lane].body_b].speed; });
-  const Lanes straight = dot(front(a) - front(b), meeting.normal) + b.z * shift;
-  return {job.time_step * (straight + (a.z - b.z) * meeting.first.along),
-          job.time_step * (straight + (a.z - b.z) * meeting.second.along)};
+  const auto [a_x, a_y, spin_a, angle_a] = gather_at([&](u32 lane) { return &job.motion[pairs[lane].body_a].speed; });
+  const auto [b_x, b_y, spin_b, angle_b] = gather_at([&](u32 lane) { return &job.motion[pairs[lane].body_b].speed; });
+  const Lanes straight = dot(Vectors{a_x - b_x, a_y - b_y}, meeting.normal) + spin_b * shift;
+  return {job.time_step * (straight + (spin_a - spin_b) * meeting.first.along),
+          job.time_step * (straight + (spin_a - spin_b) * meeting.second.along)};
 }
 
 HWY_INLINE Mask is_marginal(const ManifoldJob& job, const Pair* pairs, const Meeting& meeting, Lanes state) {
@@ -54,8 +55,8 @@ HWY_INLINE Mask is_marginal(const ManifoldJob& job, const Pair* pairs, const Mee
   const Mask narrow = (meeting.second.separation < vast) & (meeting.first.along - meeting.second.along < job.slop);
   const Lanes depth = -min(meeting.first.separation, meeting.second.separation);
   if (!any(level & (depth > job.slop))) return level & narrow;
-  const Quad size = gather_at([&](u32 lane) { return &job.motion[pairs[lane].body(pairs[lane].loose_side())].size; });
-  const Lanes core = size.w;
+  const auto [center_x, center_y, arm, core] =
+      gather_at([&](u32 lane) { return &job.motion[pairs[lane].body(pairs[lane].loose_side())].size; });
   return level & (narrow | (depth > max(Tuning::deep_share * core, job.slop)));
 }
 
@@ -97,8 +98,7 @@ struct Outcome {
 // Writes the manifolds of one batch of pairs.
 HWY_NOINLINE void keep_points(const ManifoldJob& job, const Pair* pairs, const Meeting& meeting, const Vectors& offset,
                               const Mask& near, Outcome& outcome) {
-  const Quad tail = gather_at([pairs](u32 lane) { return &pairs[lane].tail; });
-  const Lanes state = tail.y;
+  const auto [contact, state, friction, restitution] = gather_at([pairs](u32 lane) { return &pairs[lane].tail; });
   const Lanes shift = cross(offset, meeting.normal);  // From an arm of a to the same arm of b.
   Mask keep_first = meeting.first.separation < job.speculative;
   Mask keep_second = meeting.second.separation < job.speculative;
@@ -107,7 +107,7 @@ HWY_NOINLINE void keep_points(const ManifoldJob& job, const Pair* pairs, const M
     const Approach approach = approach_of(job, pairs, meeting, shift);
     const Lanes first_left = meeting.first.separation - approach.first;
     const Lanes second_left = meeting.second.separation - approach.second;
-    const Mask fast = swept & (max(approach.first, approach.second) > 2 * job.slop);
+    const Mask fast = swept & (max(approach.first, approach.second) > job.allowed_overlap);
     keep_first = keep_first | (fast & (first_left < job.slop));
     keep_second = keep_second | (fast & (second_left < job.slop));
     closing = bits_of(fast & (min(first_left, second_left) < job.slop) &
@@ -129,9 +129,10 @@ HWY_NOINLINE void keep_points(const ManifoldJob& job, const Pair* pairs, const M
   const Lanes separation = select(keep_first, meeting.first.separation, meeting.second.separation);
   scatter(rows, &ContactRecord::plane,
           quad_of(meeting.normal, {meeting.depth, meeting.depth - dot(offset, meeting.normal)}));
-  scatter(rows, &ContactRecord::first, {along, along - shift, separation, tail.z});
-  scatter(rows, &ContactRecord::second,
-          {meeting.second.along, meeting.second.along - shift, select(two, meeting.second.separation, vast), tail.w});
+  scatter(rows, &ContactRecord::first, {along, along - shift, separation, friction});
+  scatter(
+      rows, &ContactRecord::second,
+      {meeting.second.along, meeting.second.along - shift, select(two, meeting.second.separation, vast), restitution});
 
   const Mask solved = !has_flag(state, Pair::idle);
   const u32 noted = closing | marginal |
@@ -154,7 +155,7 @@ constexpr u32 run_pairs = run_batches * lane_count;
 
 template <int N, int M, bool Rectangles = false>
 HWY_NOINLINE void collide_run(const ManifoldJob& job, const Pair* pairs, u32 batches, Outcome* outcomes) {
-  const Lanes bias = 0.1f * job.slop;
+  const Lanes bias = face_bias * job.slop;
   Pieced<N, M> pieced[run_batches];
   Meeting meetings[run_batches];
   for (u32 i = 0; i < batches; ++i) pieced[i].gather_from(job.pieces, pairs + i * lane_count);
@@ -203,7 +204,8 @@ HWY_INLINE void fetch_pairs(const ManifoldJob& job, std::span<const Pair> pairs)
 
 void collide_pairs(const ManifoldJob& job, Bucket bucket, std::span<Pair> pairs, Array<Note>& notes) {
   const auto kernel = kernels[static_cast<u32>(bucket)];
-  const bool far_apart = job.pieces.awake.size() > 6000;  // Fewer stay in cache from step to step.
+  constexpr u32 cached_pieces = 6000;  // This many stay in cache from step to step.
+  const bool far_apart = job.pieces.awake.size() > cached_pieces;
   u32 any_recounted = 0;
   for (u32 at = 0; at < pairs.size(); at += run_pairs) {
     Pair* const run = pairs.data() + at;

@@ -27,7 +27,7 @@ struct ManifoldJob {
   const Motion* motion;
   ContactRecord* records;
   float time_step;
-  float slop, speculative;
+  float slop, speculative, allowed_overlap;
 };
 
 // It overwrites what follows `pairs`, up to the end of their last batch.

@@ -2,12 +2,11 @@
 
 #include "base/sort.hpp"
 #include "islands/waking.hpp"
-#include "model/pairing.hpp"
-#include "model/touches.hpp"
-#include "model/warming.hpp"
-#include "narrowphase/contact_edit.hpp"
-#include "narrowphase/depths.hpp"
 #include "narrowphase/refine.hpp"
+#include "pairs/pairing.hpp"
+#include "pairs/prefetch.hpp"
+#include "pairs/touches.hpp"
+#include "surface/depths.hpp"
 
 namespace ledge {
 namespace {
@@ -45,23 +44,6 @@ bool leaves(Model& model, Note note) {
   return true;
 }
 
-ContactExtras::Settings extras_of(const Model& model, const Pair& pair, const Material& a, const Material& b) {
-  ContactExtras::Settings extras{.surface_speed = model.settings.surface_sign * (a.surface_speed + b.surface_speed)};
-  if (const float rolling = std::max(a.rolling_resistance, b.rolling_resistance); rolling > 0) {
-    extras.rolling = rolling * std::max(model.pieces.placed[pair.piece_a].head.radius,
-                                        model.pieces.placed[pair.piece_b].head.radius);
-  }
-  return extras;
-}
-
-float approach_speed(const Model& model, const Pair& pair) {
-  const Manifold manifold = model.contacts.manifold(pair, {0, 0});
-  float fastest = 0;
-  for (const ManifoldPoint& point : manifold.used())
-    fastest = std::max(fastest, -glm::dot(relative_velocity_at(model, pair, point.position), manifold.normal));
-  return fastest;
-}
-
 }  // namespace
 
 void Narrowphase::collide(Model& model, Crew& crew) {
@@ -69,15 +51,15 @@ void Narrowphase::collide(Model& model, Crew& crew) {
   joining_.clear();
   sunk_.clear();
   unsure_.clear();  // A hook may have thrown.
-  watched_.clear();
+  special_.begin_step();
   collide_the_rest(model, crew);
 }
 
 // False if every awake pair already has its manifold.
 bool Narrowphase::collide_the_rest(Model& model, Crew& crew) {
   const ManifoldJob job{
-      model.pieces,        model.bodies.motion.data(), model.contacts.records.data(), model.settings.time_step,
-      model.tuning().slop, model.tuning().speculative};
+      model.pieces,        model.bodies.motion.data(), model.contacts.records.data(),   model.settings.time_step,
+      model.tuning().slop, model.tuning().speculative, model.tuning().allowed_overlap()};
   notes_.clear();
   for (u32 bucket = 0; bucket < solid_buckets; ++bucket) {
     Array<Pair>& pairs = model.contacts.buckets[bucket];
@@ -105,23 +87,23 @@ void Narrowphase::settle(Model& model, Hooks& hooks, Crew& crew) {
   do {
     u32 kept = 0, special = 0;
     for (u32 i = 0; i < notes_.size(); ++i) {
-      if (i % warm_count == 0) warm_contacts(model, notes_.span().subspan(i), Warmth::contact);
+      if (i % prefetch_count == 0) prefetch_contacts(model, notes_.span().subspan(i), PrefetchDepth::contact);
       if (leaves(model, notes_[i])) continue;
       special += model.contacts.pair(notes_[i].contact).has(Pair::special) ? 1 : 0;
       notes_[kept++] = notes_[i];
     }
     notes_.resize(kept);
     for (u32 bucket = 0; bucket < solid_buckets; ++bucket) done_[bucket] = model.contacts.buckets[bucket].size();
-    const bool cold = special > 1000 && model.pieces.awake.size() > cached_pieces;
+    const bool cold = special > burst_count && model.pieces.awake.size() > cached_pieces;
     if (cold) sort_notes(model.contacts);
     for (u32 i = 0; i < kept; ++i) {
-      if (i % warm_count == 0 && cold) warm_contacts(model, notes_.span().subspan(i), Warmth::motion);
+      if (i % prefetch_count == 0 && cold) prefetch_contacts(model, notes_.span().subspan(i), PrefetchDepth::motion);
       update(model, hooks, notes_[i]);
     }
     refine(model, hooks);
     if (!model.pieces.requeried.empty()) find_pairs(model, crew);  // Of bodies that woke for the first time.
   } while (collide_the_rest(model, crew));
-  color(model.contacts);
+  model.contacts.give_colors({joining_.data(), joining_.size()});
 }
 
 // By body, which is the order in which games and modules tend to keep their own data.
@@ -184,83 +166,15 @@ void Narrowphase::refine(Model& model, Hooks& hooks) {
 // Shows a real contact to the hooks, and has it solved unless they disable it.
 bool Narrowphase::admit(Model& model, Hooks& hooks, u32 contact) {
   Pair& pair = model.contacts.pair(contact);
-  const bool enabled = !pair.has(Pair::special) || customise(model, hooks, pair);
+  const bool enabled = !pair.has(Pair::special) || special_.customise(model, hooks, pair);
   model.contacts.links[contact].set(ContactLink::disabled, !enabled);
   if (enabled && pair.has(Pair::idle)) {
     joining_.push(contact);
     const Pair copy = pair;  // Waking may move it.
-    if (!copy.has(Pair::fixed_a) && !model.bodies.info[copy.body_a].is_awake()) wake(model, copy.body_a);
-    if (!copy.has(Pair::fixed_b) && !model.bodies.info[copy.body_b].is_awake()) wake(model, copy.body_b);
+    if (!copy.has(Pair::fixed_a) && !model.bodies.info[copy.body_a].is_awake()) wake_by_contact(model, copy.body_a);
+    if (!copy.has(Pair::fixed_b) && !model.bodies.info[copy.body_b].is_awake()) wake_by_contact(model, copy.body_b);
   }
   return enabled;
-}
-
-// Applies rare materials, and asks the hooks. False if one of them disables the contact.
-bool Narrowphase::customise(Model& model, Hooks& hooks, Pair& pair) {
-  Contacts& contacts = model.contacts;
-  const u32 index = pair.tail.contact;
-  const ShapeInfo& a = model.shape_of(pair.piece_a);
-  const ShapeInfo& b = model.shape_of(pair.piece_b);
-  ContactEdit edit{model, hooks, pair, contacts.records[index], extras_of(model, pair, a.material, b.material)};
-  Contact contact(edit);
-  for (const Hooks::Entry entry : hooks.order) {
-    edit.hook = entry.bit;
-    if (((a.hooks | b.hooks) >> entry.bit & 1) != 0) entry.module->pre_solve(contact);
-  }
-  if (!edit.enabled) {
-    const bool touching = !edit.apart && contact.separation() < model.tuning().slop;
-    edit.record.impulses = {.total = touching ? 0 : ContactRecord::not_touching};
-    contacts.take_color(pair);
-    set_touching(model, index, touching);
-    return false;
-  }
-
-  const u8 reports = a.flags | b.flags;
-  if ((reports & (ShapeInfo::report_hit | ShapeInfo::report_impulse)) != 0)
-    watched_.push({index, approach_speed(model, pair)});
-  const bool rich = edit.extras.surface_speed != 0 || edit.extras.max_friction != unlimited ||
-                    edit.extras.rolling != 0 || (reports & ShapeInfo::report_impulse) != 0;
-  if (rich) {
-    contacts.extras.extend(index + 1, {});
-    contacts.extras[index].settings = edit.extras;
-    if (!pair.has(Pair::rich) || pair.has(Pair::idle)) contacts.extras[index].impulses = {};
-  }
-  contacts.solved_changed = contacts.solved_changed || rich != pair.has(Pair::rich);
-  pair.set(Pair::rich, rich);
-  return true;
-}
-
-// In a shuffled order: colouring a stack from one end to the other leaves it swaying.
-void Narrowphase::color(Contacts& contacts) {
-  u32 random = 1;
-  for (u32 left = joining_.size(); left > 0; --left) {
-    random = random * 1664525 + 1013904223;
-    std::swap(joining_[static_cast<u32>(u64{random} * left >> 32)], joining_[left - 1]);
-    contacts.give_color(contacts.pair(joining_[left - 1]));
-  }
-}
-
-void Narrowphase::report(Model& model) const {
-  for (const Watched& watched : watched_) {
-    const ContactRecord& record = model.contacts.records[watched.contact];
-    if (record.impulses.total < 0) continue;
-    const Pair& pair = model.contacts.pair(watched.contact);
-    const Manifold manifold = model.contacts.manifold(pair, model.bodies.motion[pair.body_a].place.position);
-    const Vec2 point = std::ranges::min_element(manifold.used(), {}, &ManifoldPoint::separation)->position;
-    const Vec2 normal = manifold.normal;
-    const Party a = party_of(model, pair.piece_a, point);
-    const Party b = party_of(model, pair.piece_b, point);
-
-    const u8 reports = model.shape_of(pair.piece_a).flags | model.shape_of(pair.piece_b).flags;
-    if ((reports & ShapeInfo::report_hit) != 0 && record.impulses.total > 0 &&
-        watched.approach > model.settings.bounce_speed) {
-      model.events.pending.contact_hit.push({a, b, point, normal, watched.approach});
-    }
-    if ((reports & ShapeInfo::report_impulse) != 0) {
-      const float friction = model.contacts.extras[watched.contact].impulses.total_friction;
-      model.events.pending.contact_impulse.push({a, b, middle_of(manifold), normal, record.impulses.total, friction});
-    }
-  }
 }
 
 }  // namespace ledge

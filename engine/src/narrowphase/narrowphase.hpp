@@ -4,6 +4,7 @@
 #include "model/hooks.hpp"
 #include "model/model.hpp"
 #include "narrowphase/manifolds.hpp"
+#include "narrowphase/special.hpp"
 
 namespace ledge {
 
@@ -16,7 +17,7 @@ class Narrowphase {
         sunk_(memory),
         unsure_(memory),
         refused_(memory),
-        watched_(memory),
+        special_(memory),
         order_(memory),
         spare_order_(memory) {}
 
@@ -25,7 +26,7 @@ class Narrowphase {
   // Acts on what `collide` noted: removes, parks, refines, asks the hooks, wakes and colours.
   void settle(Model& model, Hooks& hooks, Crew& crew);
   // After the solve, raises the hit and impulse events.
-  void report(Model& model) const;
+  void report(Model& model) const { special_.report(model); }
 
   // The contacts that joined the solver in this step.
   std::span<const u32> joining() const { return joining_.span(); }
@@ -33,25 +34,18 @@ class Narrowphase {
   std::span<const u32> sunk() const { return sunk_.span(); }
 
  private:
-  struct Watched {
-    u32 contact;
-    float approach;  // Per second, before the solve.
-  };
-
   bool collide_the_rest(Model& model, Crew& crew);
   void sort_notes(const Contacts& contacts);
   void update(Model& model, Hooks& hooks, Note note);
   void refine(Model& model, Hooks& hooks);
   bool admit(Model& model, Hooks& hooks, u32 contact);
-  bool customise(Model& model, Hooks& hooks, Pair& pair);
-  void color(Contacts& contacts);
 
   Findings<Note> findings_;
   Array<Note> notes_;
   Array<u32> joining_, sunk_;
   Array<Note> unsure_;  // Waiting for `refine`.
   Array<u32> refused_;  // Contacts without points that a hook has let pass in this step.
-  Array<Watched> watched_;
+  SpecialContacts special_;
   Array<u64> order_, spare_order_;
   std::array<u32, solid_buckets> done_{};  // How many pairs of each bucket have their manifolds.
 };

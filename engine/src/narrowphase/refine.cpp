@@ -1,10 +1,10 @@
 #include "narrowphase/refine.hpp"
 
+#include "geometry/collide.hpp"
 #include "geometry/graze.hpp"
-#include "model/pairing.hpp"
-#include "model/seams.hpp"
-#include "narrowphase/collide.hpp"
-#include "narrowphase/depths.hpp"
+#include "pairs/pairing.hpp"
+#include "surface/depths.hpp"
+#include "surface/internal_edges.hpp"
 
 namespace ledge {
 namespace {
@@ -209,7 +209,8 @@ class Refiner {
     // A corner that is pressed into the foot of a steep ramp has nearly the ramp's normal, and nothing else holds it.
     const bool pressed =
         way->gap < slop_ && sweeps_[1 - side].piece.count > 2 && glm::dot(way->outward, outward(side)) > like_cosine;
-    return !pressed && way->gap + glm::dot(sweeps_[1 - side].move - sweeps_[side].move, way->outward) > -2 * slop_;
+    return !pressed && way->gap + glm::dot(sweeps_[1 - side].move - sweeps_[side].move, way->outward) >
+                           -model_.tuning().allowed_overlap();
   }
 
   // Leaves one point, which pushes the visitor out through the real surface.
@@ -246,8 +247,7 @@ class Refiner {
       const ContactRecord& record = model_.contacts.records[edge / 2];
       const float gap = record.separation();
       const Vec2 axis = edge % 2 == loose ? record.plane.normal : -record.plane.normal;
-      if (gap < slop_ && record.impulses.total > 0 && graze.passes_held(axis, tolerance - std::min(gap, 0.f)))
-        return true;
+      if (gap < slop_ && record.pushed() && graze.passes_held(axis, tolerance - std::min(gap, 0.f))) return true;
     }
     return graze.passes(tolerance);
   }

@@ -1,11 +1,13 @@
 // Rays and sliding pieces. Both work relative to their start, for precision.
+#include "geometry/collide.hpp"
 #include "geometry/graze.hpp"
-#include "model/seams.hpp"
-#include "narrowphase/collide.hpp"
 #include "query/search.hpp"
+#include "surface/internal_edges.hpp"
 
 namespace ledge {
 namespace {
+
+constexpr float ray_glide = 1e-4f;  // Radians. A ray that slants into a surface by less runs along it.
 
 struct RayCaster {
   const Search& search;
@@ -25,10 +27,10 @@ struct RayCaster {
     const Vec2 point = hit->fraction * move;
     const bool inside = hit->normal == Vec2{0, 0};
     Vec2 normal = hit->normal;
-    if (!inside && near_a_corner(obstacle, point)) {  // Only there can a ray reach a join from outside.
+    if (!inside && near_a_corner(obstacle, point)) {  // Only there can a ray reach an internal edge from outside.
       const std::optional<Vec2> real =
           search.real_normal(piece, normal, {{ray.from}}, {{point}}, {normal, {{{point, 0}}}, 1}, ray.from);
-      if (!real || glm::dot(*real, move) > -1e-4f * glm::length(move)) return {};
+      if (!real || glm::dot(*real, move) > -ray_glide * glm::length(move)) return {};
       normal = *real;
     }
     if (!search.accepts({{ray.from}}, piece, ray.from + point, normal)) return {};
@@ -57,18 +59,23 @@ struct PieceCaster {
     const Vec2 origin = cast.piece.points[0];
     const Sweep mover{shifted(cast.piece, -origin), {0, 0}, cast.move};
     const Sweep obstacle{search.model.pieces.in_world(piece, origin)};
-    const std::optional<Impact> impact = first_impact(obstacle, mover, 0.05f * slop, limit);
+    const std::optional<Impact> impact = first_impact(obstacle, mover, Tuning::cast_gap * slop, limit);
     if (!impact) return {};
 
     Manifold where{impact->normal, {{{impact->point, 0}}}, 1};
     if (impact->fraction == 0) where = collide_pieces(obstacle.piece, mover.piece, unlimited, slop);
     const ManifoldPoint deepest = *std::ranges::min_element(where.used(), {}, &ManifoldPoint::separation);
-    Hit hit{{}, {}, origin + deepest.position, where.normal, impact->fraction, deepest.separation < -2 * slop};
+    Hit hit{{},
+            {},
+            origin + deepest.position,
+            where.normal,
+            impact->fraction,
+            deepest.separation < -search.model.tuning().allowed_overlap()};
     if (!hit.started_inside) {
       const std::optional<Vec2> real =
           search.real_normal(piece, where.normal, cast.piece, mover.at(hit.fraction), where, origin);
       // Gliding along a surface is no hit, even if rounding tilts the way into it.
-      if (!real || glm::dot(*real, cast.move) >= -2e-3f * glm::length(cast.move)) return {};
+      if (!real || glm::dot(*real, cast.move) >= -normal_leeway * glm::length(cast.move)) return {};
       if (*real == where.normal &&
           Graze(obstacle, mover, *real).passes(graze_tolerance(cast.piece, flush_tolerance(search.model))))
         return {};

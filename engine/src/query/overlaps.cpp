@@ -1,5 +1,5 @@
 // Queries about one place.
-#include "narrowphase/collide.hpp"
+#include "geometry/collide.hpp"
 #include "query/search.hpp"
 
 namespace ledge {

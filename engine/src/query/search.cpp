@@ -1,6 +1,6 @@
 #include "query/search.hpp"
 
-#include "model/seams.hpp"
+#include "surface/internal_edges.hpp"
 
 namespace ledge {
 

@@ -3,7 +3,7 @@
 
 #include <ledge/query.hpp>
 
-#include "model/pairing.hpp"
+#include "pairs/pairing.hpp"
 #include "world/call.hpp"
 
 namespace ledge {

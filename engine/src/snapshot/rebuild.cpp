@@ -7,8 +7,8 @@
 #include "edit/shapes.hpp"
 #include "geometry/cutting.hpp"
 #include "islands/waking.hpp"
-#include "model/pairing.hpp"
-#include "model/placing.hpp"
+#include "pairs/pairing.hpp"
+#include "placing/placing.hpp"
 #include "snapshot/validate.hpp"
 
 namespace ledge {

@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "geometry/cutting.hpp"
-#include "model/pairing.hpp"
+#include "pairs/pairing.hpp"
 
 namespace ledge {
 namespace {
@@ -450,7 +450,7 @@ std::string_view find_fault(const Model& model) {
   if (const std::string_view fault = find_fault_short_of_pieces(model); !fault.empty()) return fault;
   if (!inspector.pieces_fit()) return "its convex pieces are inconsistent";
   if (const std::string_view fault = find_fault_in_tiles(model); !fault.empty()) return fault;
-  if (!inspector.exposures_fit()) return "the joins of its pieces are inconsistent";
+  if (!inspector.exposures_fit()) return "the internal edges of its pieces are inconsistent";
   if (!inspector.trees_fit()) return "its broadphase is inconsistent";
   if (!inspector.contacts_fit()) return "its contacts are inconsistent";
   return {};

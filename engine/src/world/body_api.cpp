@@ -199,19 +199,30 @@ void Body::set_mass(const Mass& mass) const {
   const bool sound = call.allowed && call.number(mass.mass, "mass") &&
                      call.need(mass.mass > 0, "mass is not positive") && call.position(mass.center, "center") &&
                      call.amount(mass.inertia, "inertia");
-  if (!sound) return;
-  call.info().mass = mass;
-  call.info().set(BodyInfo::custom_mass, true);
-  apply_mass(call.edited, call.body);
-  ledge::wake(call.edited, call.body);
+  if (sound) override_mass(call.edited, call.body, mass, MassField::all);
+}
+
+void Body::set_mass(float mass) const {
+  const Change call(world_, id_, "Body::set_mass");
+  if (call.allowed && call.number(mass, "mass") && call.need(mass > 0, "mass is not positive"))
+    override_mass(call.edited, call.body, {.mass = mass}, MassField::mass);
+}
+
+void Body::set_center_of_mass(Vec2 center) const {
+  const Change call(world_, id_, "Body::set_center_of_mass");
+  if (call.allowed && call.position(center, "center"))
+    override_mass(call.edited, call.body, {.center = center}, MassField::center);
+}
+
+void Body::set_inertia(float inertia) const {
+  const Change call(world_, id_, "Body::set_inertia");
+  if (call.allowed && call.amount(inertia, "inertia"))
+    override_mass(call.edited, call.body, {.inertia = inertia}, MassField::inertia);
 }
 
 void Body::reset_mass() const {
   const Change call(world_, id_, "Body::reset_mass");
-  if (!call.allowed) return;
-  call.info().set(BodyInfo::custom_mass, false);
-  measure_body(call.edited, call.body);
-  ledge::wake(call.edited, call.body);
+  if (call.allowed) override_mass(call.edited, call.body, {}, 0);
 }
 
 void Body::set_linear_damping(float damping) const {
@@ -245,7 +256,7 @@ void Body::set_field(const Field& field) const {
 
 void Body::set_locks(Locks locks) const {
   const Change call(world_, id_, "Body::set_locks");
-  if (!call.allowed) return;
+  if (!call.allowed || (call.info().flags & lock_flags({true, true, true})) == lock_flags(locks)) return;
   call.info().set(lock_flags({true, true, true}), false);
   call.info().set(lock_flags(locks), true);
   call.edited.bodies.awake_changed = true;

@@ -1,6 +1,6 @@
 // The public calls that read bodies.
-#include "model/pairing.hpp"
-#include "narrowphase/collide.hpp"
+#include "geometry/collide.hpp"
+#include "pairs/pairing.hpp"
 #include "world/call.hpp"
 
 namespace ledge {

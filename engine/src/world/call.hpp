@@ -33,7 +33,7 @@ class Call {
     return wanted <= limit;
   }
   bool unlocked() const {
-    if (world.hooks.locks.load(std::memory_order_relaxed) == 0) [[likely]]
+    if (world.hooks.holds.load(std::memory_order_relaxed) == 0) [[likely]]
       return usable();
     refuse(ErrorKind::wrong_moment, "the world cannot change inside pre_solve, accept_hit, body_destroyed or draw");
     return false;
@@ -106,7 +106,7 @@ class Call {
   [[gnu::cold]] bool missing(std::string_view what, u32 index) const;
 
   std::string_view name_;
-  FloatMode mode_;  // For the work that follows the checks.
+  FloatMode mode_{FloatMode::quick};  // For the work that follows the checks.
 };
 
 // The views that change a world can only be made from one that is not const.

@@ -5,6 +5,8 @@
 namespace ledge {
 namespace {
 
+constexpr float normal_length = 0.2f;  // Metres.
+
 DrawRole role_of(const Model& model, u32 piece) {
   const BodyInfo& body = model.bodies.info[model.pieces.info[piece].body];
   if (model.shape_of(piece).has(ShapeInfo::sensor)) return DrawRole::sensor;
@@ -24,7 +26,8 @@ void draw_contacts(const Model& model, DebugDraw& draw, u32 piece) {
     const Manifold manifold = model.contacts.manifold(pair, model.bodies.motion[pair.body_a].place.position);
     for (const ManifoldPoint& point : manifold.used()) {
       draw.point(point.position, DrawRole::contact);
-      draw.line(point.position, point.position + 0.2f * model.tuning().meter * manifold.normal, DrawRole::contact);
+      draw.line(point.position, point.position + normal_length * model.tuning().meter * manifold.normal,
+                DrawRole::contact);
     }
   }
 }

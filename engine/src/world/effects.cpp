@@ -1,28 +1,51 @@
 // The calls that change many bodies at once.
 #include "edit/bodies.hpp"
-#include "model/pairing.hpp"
-#include "model/placing.hpp"
+#include "pairs/pairing.hpp"
+#include "placing/placing.hpp"
 #include "world/call.hpp"
 
 namespace ledge {
 namespace {
 
-void blast_piece(Model& model, u32 piece, const Explosion& explosion) {
-  const Convex convex = model.pieces.in_world(piece, explosion.position);
-  const Distance nearest = distance(Convex{}, convex);
+bool feels(const ShapeInfo& shape, const Explosion& explosion) {
+  return (shape.category & explosion.mask) != 0 && shape.source == 0 && !shape.has(ShapeInfo::sensor);
+}
+
+// The length of the shadow that the pieces cast on a line along `across`.
+float width_of(std::span<const Convex> pieces, Vec2 across, Memory* memory) {
+  std::pmr::vector<std::pair<float, float>> spans(memory);
+  for (const Convex& piece : pieces) spans.emplace_back(-piece.reach(-across), piece.reach(across));
+  std::ranges::sort(spans);
+  float width = 0, end = -unlimited;
+  for (const auto& [lower, upper] : spans) {
+    width += std::max(upper - std::max(lower, end), 0.f);
+    end = std::max(end, upper);
+  }
+  return width;
+}
+
+// A body is struck as a whole, at its nearest point, so that it does not matter how it was cut into pieces.
+void blast_body(Model& model, u32 body, const Explosion& explosion, std::vector<Convex>& pieces) {
+  pieces.clear();
+  Distance nearest{.distance = unlimited};
+  model.for_each_piece(body, [&](u32 piece) {
+    if (!feels(model.shape_of(piece), explosion)) return;
+    const Distance found = distance(Convex{}, pieces.emplace_back(model.pieces.in_world(piece, explosion.position)));
+    if (found.distance < nearest.distance) nearest = found;
+  });
   const float beyond = nearest.distance - explosion.radius;
   if (beyond > 0 && beyond >= explosion.falloff) return;
-  const Vec2 point = nearest.distance > 0 ? nearest.point_b : core_of(convex).center;
-  if (glm::length(point) < 1e-3f * model.tuning().slop) return;  // It has no way to be thrown.
+  Motion& motion = model.bodies.motion[body];
+  const Vec2 center = motion.place.position - explosion.position;
+  const Vec2 point = nearest.distance > 0 ? nearest.point_b : center;
+  constexpr float least_offset = 1e-3f;  // Of the slop. Any nearer to the blast, only rounding would choose the way.
+  if (glm::length(point) < least_offset * model.tuning().slop) return;
 
   const Vec2 away = unit(point);
-  const float width = convex.reach(perp(away)) + convex.reach(-perp(away));
+  const float width = width_of(pieces, perp(away), model.pieces.memory);
   const Vec2 impulse = explosion.impulse_per_length * width * (beyond > 0 ? 1 - beyond / explosion.falloff : 1) * away;
-  const u32 body = model.pieces.info[piece].body;
-  Motion& motion = model.bodies.motion[body];
   motion.speed.velocity += glm::clamp(motion.inertia.inverse_mass * impulse, -vast, vast);
-  motion.speed.spin +=
-      motion.inertia.inverse_inertia * cross(explosion.position + point - motion.place.position, impulse);
+  motion.speed.spin += motion.inertia.inverse_inertia * cross(point - center, impulse);
   set_in_motion(model, body);
 }
 
@@ -37,10 +60,13 @@ void World::explode(const Explosion& explosion) {
   if (!sound) return;
   Model& model = state_->model;
   const Aabb region = Call::within_limits(Aabb{explosion.position, explosion.position}.grown(reach));
+  std::pmr::vector<u32> bodies(&state_->memory);
   model.broadphase.query(layers::dynamic, region, [&](u32 piece) {
-    const ShapeInfo& shape = model.shape_of(piece);
-    if ((shape.category & explosion.mask) != 0 && shape.source == 0) blast_piece(model, piece, explosion);
+    if (feels(model.shape_of(piece), explosion)) bodies.push_back(model.pieces.info[piece].body);
   });
+  std::ranges::sort(bodies);
+  bodies.erase(std::unique(bodies.begin(), bodies.end()), bodies.end());
+  for (const u32 body : bodies) blast_body(model, body, explosion, state_->new_pieces);
 }
 
 void World::shift_origin(Vec2 origin) {

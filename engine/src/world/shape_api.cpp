@@ -6,9 +6,9 @@
 #include "geometry/assembling.hpp"
 #include "geometry/cutting.hpp"
 #include "islands/waking.hpp"
-#include "model/pairing.hpp"
-#include "model/seams.hpp"
-#include "model/touches.hpp"
+#include "pairs/pairing.hpp"
+#include "pairs/touches.hpp"
+#include "surface/internal_edges.hpp"
 
 namespace ledge {
 namespace {
@@ -116,7 +116,7 @@ void finish_shapes(Model& model, std::span<const u32> shapes, std::span<const u3
   for (const u32 shape : shapes) measure_new_shape(model, shape);
   settle_new_pieces(model, pieces);
   const BodyInfo& owner = model.bodies.info[body];
-  if (owner.born != model.settings.step_count) wake(model, body);
+  if (!model.is_being_built(body)) wake(model, body);
   if (owner.is_awake()) set_in_motion(model, body);
 }
 
@@ -266,7 +266,7 @@ void Shape::set_geometry(const Geometry& geometry) const {
 
 void Shape::set_density(float density) const {
   const Change call(world_, id_, "Shape::set_density");
-  if (!call.is_original() || !call.amount(density, "density")) return;
+  if (!call.is_original() || !call.amount(density, "density") || density == call.info().density) return;
   const Mass gone = mass_of_pieces(call.model, call.pieces());
   call.info().density = density;
   measure_change(call.edited, call.info().body, gone, call.pieces());
@@ -275,7 +275,7 @@ void Shape::set_density(float density) const {
 
 void Shape::set_material(const Material& material) const {
   const Change call(world_, id_, "Shape::set_material");
-  if (!call.allowed || !check(call, material)) return;
+  if (!call.allowed || !check(call, material) || material == call.info().material) return;
   call.apply([&](ShapeInfo& shape) { shape.material = material; },
              [&](u32 piece) {
                wake_touching(call.edited, piece);
@@ -287,6 +287,7 @@ void Shape::set_material(const Material& material) const {
 void Shape::set_filter(const Filter& filter) const {
   const Change call(world_, id_, "Shape::set_filter");
   if (!call.allowed || filter == call.info().filter()) return;
+  for (const u32 piece : call.model.pieces_of(call.shape)) wake_touching(call.edited, piece);
   wake(call.edited, call.info().body);
   call.apply(
       [&](ShapeInfo& shape) {
@@ -298,6 +299,7 @@ void Shape::set_filter(const Filter& filter) const {
 void Shape::set_sensor(bool sensor) const {
   const Change call(world_, id_, "Shape::set_sensor");
   if (!call.is_original() || sensor == call.info().has(ShapeInfo::sensor)) return;
+  for (const u32 piece : call.model.pieces_of(call.shape)) wake_touching(call.edited, piece);
   wake(call.edited, call.info().body);
   const Mass gone = mass_of_pieces(call.model, call.pieces());
   call.apply([&](ShapeInfo& shape) { shape.set(ShapeInfo::sensor, sensor); },

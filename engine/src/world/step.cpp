@@ -5,9 +5,9 @@
 #include "edit/bodies.hpp"
 #include "edit/joints.hpp"
 #include "model/images.hpp"
-#include "model/pairing.hpp"
-#include "model/touches.hpp"
-#include "query/sensors.hpp"
+#include "pairs/pairing.hpp"
+#include "pairs/touches.hpp"
+#include "sensors/sensors.hpp"
 #include "world/call.hpp"
 
 namespace ledge {
@@ -149,6 +149,7 @@ void World::step(float dt) {
   if (state_->profiling) state_->stage_ms = {};
   if (dt < shortest_step) return state_->model.events.publish();
 
+  const FloatMode mode;
   // Also runs if a hook throws, so that no helper thread is left spinning.
   const auto finish = [](WorldState* world) {
     world->crew.end();

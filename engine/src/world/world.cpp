@@ -29,10 +29,14 @@ void wake_all(Model& model) {
   }
 }
 
-template <class Hook>
-void add_lambda(WorldState& world, std::string_view name, std::list<Hook>& list, Hook hook) {
+template <class Signature>
+HookId add_lambda(WorldState& world, std::string_view name, LambdaList<Signature>& list,
+                  std::function<Signature> hook) {
   const Call call(world, name);
-  if (call.unlocked() && call.need(static_cast<bool>(hook), "the hook is empty")) list.push_back(std::move(hook));
+  if (!call.unlocked() || !call.need(static_cast<bool>(hook), "the hook is empty")) return {};
+  Lambdas& lambdas = world.hooks.lambdas;
+  list.add(++lambdas.added, std::move(hook));
+  return {lambdas.added, lambdas.generation};
 }
 
 }  // namespace
@@ -40,7 +44,7 @@ void add_lambda(WorldState& world, std::string_view name, std::list<Hook>& list,
 WorldState::WorldState(const WorldDef& def)
     : memory(def.allocator),
       model(&memory, Targets::choose(def.max_simd)),
-      crew(&memory, is_thread_count(def.threads) ? def.threads : 1, def.jobs) {
+      crew(&memory, is_thread_count(def.threads) ? def.threads : 1, def.jobs, def.adaptive_threads) {
   hooks.on_error = def.on_error ? def.on_error : print_error;
   const Call call(*this, "World::World");
   Settings& settings = model.settings;
@@ -61,6 +65,7 @@ WorldState::WorldState(const WorldDef& def)
   call.need(def.max_simd <= Simd::avx512, "max_simd is not a Simd");
   settings.sleep = def.sleep ? 1 : 0;
   settings.id_seed = def.id_seed != 0 ? def.id_seed : fresh_seed(this);
+  hooks.lambdas.generation = settings.id_seed;
 }
 
 void WorldState::ruin() {
@@ -140,25 +145,36 @@ Module* World::find_module(std::string_view name) {
   return nullptr;
 }
 
-void World::on_before_step(std::function<void(float)> hook) {
-  add_lambda(*state_, "World::on_before_step", state_->hooks.lambdas.before, std::move(hook));
+HookId World::on_before_step(std::function<void(float)> hook) {
+  return add_lambda(*state_, "World::on_before_step", state_->hooks.lambdas.before, std::move(hook));
 }
 
-void World::on_pre_solve(std::function<void(Contact&)> hook) {
-  add_lambda(*state_, "World::on_pre_solve", state_->hooks.lambdas.solve, std::move(hook));
+HookId World::on_pre_solve(std::function<void(Contact&)> hook) {
+  return add_lambda(*state_, "World::on_pre_solve", state_->hooks.lambdas.solve, std::move(hook));
 }
 
-void World::on_accept_hit(std::function<bool(const PendingHit&)> hook) {
-  add_lambda(*state_, "World::on_accept_hit", state_->hooks.lambdas.accept, std::move(hook));
+HookId World::on_accept_hit(std::function<bool(const PendingHit&)> hook) {
+  return add_lambda(*state_, "World::on_accept_hit", state_->hooks.lambdas.accept, std::move(hook));
 }
 
-void World::on_after_step(std::function<void(float)> hook) {
-  add_lambda(*state_, "World::on_after_step", state_->hooks.lambdas.after, std::move(hook));
+HookId World::on_after_step(std::function<void(float)> hook) {
+  return add_lambda(*state_, "World::on_after_step", state_->hooks.lambdas.after, std::move(hook));
+}
+
+void World::remove_hook(HookId hook) {
+  const Call call(*state_, "World::remove_hook");
+  Lambdas& lambdas = state_->hooks.lambdas;
+  if (!call.unlocked()) return;
+  if (!hook || hook.generation != lambdas.generation || !lambdas.remove(hook.index)) {
+    call.refuse(ErrorKind::bad_id, "the hook was removed already, or is not this world's");
+  } else if (!state_->stepping) {
+    lambdas.purge();
+  }
 }
 
 void World::report(const Error& error) const { state_->hooks.on_error(error); }
 bool World::check_unlocked(std::string_view call) const { return Call(*state_, call).unlocked(); }
-bool World::is_busy() const { return state_->stepping || state_->hooks.locks > 0; }
+bool World::is_busy() const { return state_->stepping || state_->hooks.holds > 0; }
 
 Events World::events() const {
   if (!Call(*state_, "World::events").usable()) return {};

@@ -590,6 +590,21 @@ void Body::set_mass(const Mass& mass) const {
   ledge_body_set_mass(world_->handle, to_c<LedgeBodyId>(id_), passed.pointer<LedgeMass>(mass));
 }
 
+void Body::set_mass(float mass) const {
+  [[maybe_unused]] Passed passed;
+  ledge_body_set_mass_alone(world_->handle, to_c<LedgeBodyId>(id_), passed.value<float>(mass));
+}
+
+void Body::set_center_of_mass(Vec2 center) const {
+  [[maybe_unused]] Passed passed;
+  ledge_body_set_center_of_mass(world_->handle, to_c<LedgeBodyId>(id_), passed.value<LedgeVec2>(center));
+}
+
+void Body::set_inertia(float inertia) const {
+  [[maybe_unused]] Passed passed;
+  ledge_body_set_inertia(world_->handle, to_c<LedgeBodyId>(id_), passed.value<float>(inertia));
+}
+
 void Body::reset_mass() const { ledge_body_reset_mass(world_->handle, to_c<LedgeBodyId>(id_)); }
 
 void Body::set_linear_damping(float damping) const {
@@ -1320,20 +1335,32 @@ void World::manifolds(const Convex& piece, float max_gap, std::vector<Proximity>
   out = received<std::vector<Proximity>>(returned);
 }
 
-void World::on_before_step(std::function<void(float)> hook) {
-  ledge_world_on_before_step(state_->handle, hook ? trampoline(hook) : nullptr, state_->keep(hook));
+HookId World::on_before_step(std::function<void(float)> hook) {
+  const auto returned =
+      ledge_world_on_before_step(state_->handle, hook ? trampoline(hook) : nullptr, state_->keep(hook));
+  return received<HookId>(returned);
 }
 
-void World::on_pre_solve(std::function<void(Contact&)> hook) {
-  ledge_world_on_pre_solve(state_->handle, hook ? trampoline(hook) : nullptr, state_->keep(hook));
+HookId World::on_pre_solve(std::function<void(Contact&)> hook) {
+  const auto returned = ledge_world_on_pre_solve(state_->handle, hook ? trampoline(hook) : nullptr, state_->keep(hook));
+  return received<HookId>(returned);
 }
 
-void World::on_accept_hit(std::function<bool(const PendingHit&)> hook) {
-  ledge_world_on_accept_hit(state_->handle, hook ? trampoline(hook) : nullptr, state_->keep(hook));
+HookId World::on_accept_hit(std::function<bool(const PendingHit&)> hook) {
+  const auto returned =
+      ledge_world_on_accept_hit(state_->handle, hook ? trampoline(hook) : nullptr, state_->keep(hook));
+  return received<HookId>(returned);
 }
 
-void World::on_after_step(std::function<void(float)> hook) {
-  ledge_world_on_after_step(state_->handle, hook ? trampoline(hook) : nullptr, state_->keep(hook));
+HookId World::on_after_step(std::function<void(float)> hook) {
+  const auto returned =
+      ledge_world_on_after_step(state_->handle, hook ? trampoline(hook) : nullptr, state_->keep(hook));
+  return received<HookId>(returned);
+}
+
+void World::remove_hook(HookId hook) {
+  [[maybe_unused]] Passed passed;
+  ledge_world_remove_hook(state_->handle, passed.value<LedgeHookId>(hook));
 }
 
 void World::report(const Error& error) const {

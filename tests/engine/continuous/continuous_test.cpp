@@ -39,6 +39,29 @@ TEST_CASE("A crowd that is flung round a loop of chain is never squeezed through
   CHECK(furthest < 8);
 }
 
+TEST_CASE("A flipper never passes through a ball, from the step in which it starts") {
+  for_seeds(200, [](Random& random) {
+    TestWorld world;
+    const bool motor = random.chance();
+    const int steps = random.integer(2, 6);
+    const float spin = 60 / static_cast<float>(steps), radius = random.uniform(0.05f, 0.25f);
+    const Body flipper =
+        world.body(world.add_body({.type = motor ? BodyType::dynamic : BodyType::kinematic, .angle = -0.5f},
+                                  Capsule{{0, 0}, {2, 0}, 0.1f}, {.density = 5}));
+    const Vec2 start{random.uniform(0.5f, 1.5f), 0.1f + radius + random.pick({0.f, 0.1f, 0.3f})};
+    const Body ball = world.body(world.add_ball(Rotation::of(-0.5f) * start, radius));
+    CAPTURE(motor, steps, radius, start);
+    if (motor) world.create_joint({}, flipper.id(), Revolute{.motor = {spin, 1e6f}});
+    if (!motor) flipper.set_angular_velocity(spin);
+    world.run(steps, [&] {
+      const Vec2 local = flipper.transform().inverse() * ball.position();
+      REQUIRE((local.y > 0.1f || local.x > 2));
+    });
+    CHECK(flipper.angle() == near(0.5, 0.05));
+    CHECK(glm::length(ball.velocity()) > 0.4f * spin * start.x);
+  });
+}
+
 TEST_CASE("Bouncing shots stay inside a loop of chain") {
   TestWorld world({.gravity = {0, 0}});
   Chain rim{.loop = true};

@@ -40,7 +40,7 @@ void stir(TestWorld& world, Random& random) {
 }
 
 TEST_CASE("Groups that are kept through any changes give the results of one group", "[threads]") {
-  TestWorld kept({.threads = 2});
+  TestWorld kept({.threads = 2, .adaptive_threads = false});
   TestWorld single;
   Random kept_random(1), single_random(1);
   add_stacks(kept);

@@ -65,17 +65,21 @@ TEST_CASE("Every instruction set gives the same run") {
 TEST_CASE("Any number of threads gives the same run", "[threads]") {
   const auto [threads, simd] =
       GENERATE(std::pair{2, Simd::avx512}, std::pair{3, Simd::avx512}, std::pair{3, Simd::sse4});
-  CHECK(digest_of({.threads = threads, .max_simd = simd}, many, steps) == plain_digest());
+  CHECK(digest_of({.threads = threads, .max_simd = simd, .adaptive_threads = false}, many, steps) == plain_digest());
+}
+
+TEST_CASE("A world that chooses when to use its threads gives the same run", "[threads]") {
+  CHECK(digest_of({.threads = 2}, many, steps) == plain_digest());
 }
 
 TEST_CASE("A game's job system gives the same run, even if its jobs start only in wait", "[threads]") {
   Jobs jobs(GENERATE(false, true));
-  CHECK(digest_of({.threads = 3, .jobs = &jobs}, many, steps) == plain_digest());
-  CHECK(jobs.started > 0);
+  CHECK(digest_of({.threads = 3, .jobs = &jobs, .adaptive_threads = false}, many, steps) == plain_digest());
+  CHECK(jobs.started >= 2 * steps);
 }
 
 TEST_CASE("Hooks run on the thread that steps", "[threads]") {
-  TestWorld world({.threads = 3});
+  TestWorld world({.threads = 3, .adaptive_threads = false});
   add_busy_scene(world, many);
   std::set<std::thread::id> callers;
   world.on_pre_solve([&](Contact&) { callers.insert(std::this_thread::get_id()); });

@@ -39,7 +39,7 @@ TEST_CASE("A world takes its memory from its allocator, counts it, and gives it 
 
 TEST_CASE("A steady step allocates nothing", "[threads]") {
   CountingResource memory;
-  TestWorld world({.sleep = false, .threads = GENERATE(1, 3), .allocator = &memory});
+  TestWorld world({.sleep = false, .threads = GENERATE(1, 3), .allocator = &memory, .adaptive_threads = false});
   world.add_floor({.pre_solve = true, .reports = {.impulse = true}});
   world.add_static({0, 0}, Box{.size = {50, 3}}, {.sensor = true});
   for (int i = 0; i < 1500; ++i) world.add_box({1.5 * (i % 100) - 75, 0.5 + i / 100 % 15 * 1.0});

@@ -175,6 +175,12 @@ typedef struct LedgeJointId {
   uint32_t generation;
 } LedgeJointId;
 
+/// Names a hook.
+typedef struct LedgeHookId {
+  uint32_t index;
+  uint32_t generation;
+} LedgeHookId;
+
 /// Names a tile map.
 typedef struct LedgeTileMapId {
   uint32_t index;
@@ -712,8 +718,14 @@ LEDGE_API void ledge_body_apply_impulse_at(LedgeWorld* world, LedgeBodyId body, 
 LEDGE_API void ledge_body_apply_angular_impulse(LedgeWorld* world, LedgeBodyId body, float impulse);
 /// Changes what moves it. Touches that are still possible carry on.
 LEDGE_API void ledge_body_set_type(LedgeWorld* world, LedgeBodyId body, LedgeBodyType type);
-/// Overrides the mass of its shapes, until `ledge_body_reset_mass`.
+/// Overrides the mass, centre and inertia of its shapes together, until `ledge_body_reset_mass`.
 LEDGE_API void ledge_body_set_mass(LedgeWorld* world, LedgeBodyId body, const LedgeMass* mass);
+/// Overrides the mass alone. The inertia of its shapes is scaled to match.
+LEDGE_API void ledge_body_set_mass_alone(LedgeWorld* world, LedgeBodyId body, float mass);
+/// Overrides the centre of mass alone, in the body's frame.
+LEDGE_API void ledge_body_set_center_of_mass(LedgeWorld* world, LedgeBodyId body, LedgeVec2 center);
+/// Overrides the inertia alone, about the centre of mass.
+LEDGE_API void ledge_body_set_inertia(LedgeWorld* world, LedgeBodyId body, float inertia);
 /// Takes its mass from its shapes again.
 LEDGE_API void ledge_body_reset_mass(LedgeWorld* world, LedgeBodyId body);
 /// Per second.
@@ -1640,14 +1652,16 @@ typedef struct LedgeWorldDef {
   /// Where the generations of ids start. With zero each world picks its own, so that it can refuse another's ids. Give
   /// peers the same value if they exchange ids.
   uint32_t id_seed;
+  /// Whether the world times its steps, and leaves its threads idle while that is quicker. Results are the same.
+  bool adaptive_threads;
 } LedgeWorldDef;
 
 /// A blast that pushes dynamic bodies away from a point.
 typedef struct LedgeExplosion {
   LedgeVec2 position;
-  float radius;              ///< Shapes within it get the full impulse.
+  float radius;              ///< A body that reaches within it gets the full impulse.
   float falloff;             ///< Over this further distance the impulse fades to nothing.
-  float impulse_per_length;  ///< Per unit of the width that a shape shows to the blast. Negative pulls.
+  float impulse_per_length;  ///< Per unit of the width that a body shows to the blast. Negative pulls.
   uint64_t mask;
 } LedgeExplosion;
 LEDGE_API LedgeExplosion ledge_default_explosion(void);
@@ -1786,13 +1800,15 @@ LEDGE_API LedgeProximityArray ledge_world_manifolds(const LedgeWorld* world, con
 /// The module with that name, or null.
 LEDGE_API LedgeModule* ledge_world_find_module(LedgeWorld* world, const char* name);
 /// Adds a callback for one hook; see `LedgeModuleDef` for each one's rules. Callbacks run in the order of adding.
-LEDGE_API void ledge_world_on_before_step(LedgeWorld* world, LedgeBeforeStepFn* hook, void* context);
+LEDGE_API LedgeHookId ledge_world_on_before_step(LedgeWorld* world, LedgeBeforeStepFn* hook, void* context);
 /// Likewise, for the contacts of shapes with `LedgeShapeDef.pre_solve`.
-LEDGE_API void ledge_world_on_pre_solve(LedgeWorld* world, LedgePreSolveFn* hook, void* context);
+LEDGE_API LedgeHookId ledge_world_on_pre_solve(LedgeWorld* world, LedgePreSolveFn* hook, void* context);
 /// Likewise, for the hits of shapes with `LedgeShapeDef.pre_solve`.
-LEDGE_API void ledge_world_on_accept_hit(LedgeWorld* world, LedgeAcceptHitFn* hook, void* context);
+LEDGE_API LedgeHookId ledge_world_on_accept_hit(LedgeWorld* world, LedgeAcceptHitFn* hook, void* context);
 /// Likewise.
-LEDGE_API void ledge_world_on_after_step(LedgeWorld* world, LedgeAfterStepFn* hook, void* context);
+LEDGE_API LedgeHookId ledge_world_on_after_step(LedgeWorld* world, LedgeAfterStepFn* hook, void* context);
+/// Stops calling a callback. A `before_step` or `after_step` hook may remove any, itself included.
+LEDGE_API void ledge_world_remove_hook(LedgeWorld* world, LedgeHookId hook);
 /// Sends an error to the world's handler, as a module should when it refuses a call.
 LEDGE_API void ledge_world_report(const LedgeWorld* world, const LedgeError* error);
 /// Whether the world may be changed now. If not, reports that `call` came at the wrong moment.

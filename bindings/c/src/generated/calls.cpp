@@ -721,6 +721,22 @@ void ledge_body_set_mass(LedgeWorld* world, LedgeBodyId body, const LedgeMass* m
   });
 }
 
+void ledge_body_set_mass_alone(LedgeWorld* world, LedgeBodyId body, float mass) {
+  return guard(world, "Body::set_mass",
+               [&] { object(world, "world").body(to_cpp<BodyId>(body, "body")).set_mass(mass); });
+}
+
+void ledge_body_set_center_of_mass(LedgeWorld* world, LedgeBodyId body, LedgeVec2 center) {
+  return guard(world, "Body::set_center_of_mass", [&] {
+    object(world, "world").body(to_cpp<BodyId>(body, "body")).set_center_of_mass(to_cpp<Vec2>(center, "center"));
+  });
+}
+
+void ledge_body_set_inertia(LedgeWorld* world, LedgeBodyId body, float inertia) {
+  return guard(world, "Body::set_inertia",
+               [&] { object(world, "world").body(to_cpp<BodyId>(body, "body")).set_inertia(inertia); });
+}
+
 void ledge_body_reset_mass(LedgeWorld* world, LedgeBodyId body) {
   return guard(world, "Body::reset_mass",
                [&] { object(world, "world").body(to_cpp<BodyId>(body, "body")).reset_mass(); });
@@ -1653,36 +1669,42 @@ LedgeModule* ledge_world_find_module(LedgeWorld* world, const char* name) {
   });
 }
 
-void ledge_world_on_before_step(LedgeWorld* world, LedgeBeforeStepFn* hook, void* context) {
+LedgeHookId ledge_world_on_before_step(LedgeWorld* world, LedgeBeforeStepFn* hook, void* context) {
   return guard(world, "World::on_before_step", [&] {
-    object(world, "world").on_before_step([call = &need(hook, "hook"), context](float dt) {
+    return to_c<LedgeHookId>(object(world, "world").on_before_step([call = &need(hook, "hook"), context](float dt) {
       return call(context, to_c<float>(dt));
-    });
+    }));
   });
 }
 
-void ledge_world_on_pre_solve(LedgeWorld* world, LedgePreSolveFn* hook, void* context) {
+LedgeHookId ledge_world_on_pre_solve(LedgeWorld* world, LedgePreSolveFn* hook, void* context) {
   return guard(world, "World::on_pre_solve", [&] {
-    object(world, "world").on_pre_solve([call = &need(hook, "hook"), context](Contact& contact) {
-      return call(context, lend(contact));
-    });
+    return to_c<LedgeHookId>(
+        object(world, "world").on_pre_solve([call = &need(hook, "hook"), context](Contact& contact) {
+          return call(context, lend(contact));
+        }));
   });
 }
 
-void ledge_world_on_accept_hit(LedgeWorld* world, LedgeAcceptHitFn* hook, void* context) {
+LedgeHookId ledge_world_on_accept_hit(LedgeWorld* world, LedgeAcceptHitFn* hook, void* context) {
   return guard(world, "World::on_accept_hit", [&] {
-    object(world, "world").on_accept_hit([call = &need(hook, "hook"), context](const PendingHit& hit) {
-      return call(context, c_pointer(hit));
-    });
+    return to_c<LedgeHookId>(
+        object(world, "world").on_accept_hit([call = &need(hook, "hook"), context](const PendingHit& hit) {
+          return call(context, c_pointer(hit));
+        }));
   });
 }
 
-void ledge_world_on_after_step(LedgeWorld* world, LedgeAfterStepFn* hook, void* context) {
+LedgeHookId ledge_world_on_after_step(LedgeWorld* world, LedgeAfterStepFn* hook, void* context) {
   return guard(world, "World::on_after_step", [&] {
-    object(world, "world").on_after_step([call = &need(hook, "hook"), context](float dt) {
+    return to_c<LedgeHookId>(object(world, "world").on_after_step([call = &need(hook, "hook"), context](float dt) {
       return call(context, to_c<float>(dt));
-    });
+    }));
   });
+}
+
+void ledge_world_remove_hook(LedgeWorld* world, LedgeHookId hook) {
+  return guard(world, "World::remove_hook", [&] { object(world, "world").remove_hook(to_cpp<HookId>(hook, "hook")); });
 }
 
 void ledge_world_report(const LedgeWorld* world, const LedgeError* error) {

@@ -284,6 +284,17 @@ struct Mirror<JointId> {
 static_assert(same_size<JointId> && LEDGE_SAME_PLACE(JointId, index) && LEDGE_SAME_PLACE(JointId, generation));
 
 template <>
+struct Mirror<HookId> {
+  using C = LedgeHookId;
+  static constexpr bool plain = true;
+  static void each(auto visit) {
+    visit("index", &HookId::index, &C::index);
+    visit("generation", &HookId::generation, &C::generation);
+  }
+};
+static_assert(same_size<HookId> && LEDGE_SAME_PLACE(HookId, index) && LEDGE_SAME_PLACE(HookId, generation));
+
+template <>
 struct Mirror<TileMapId> {
   using C = LedgeTileMapId;
   static constexpr bool plain = true;
@@ -1148,6 +1159,7 @@ struct Mirror<WorldDef> {
     visit("threads", &WorldDef::threads, &C::threads);
     visit("max_simd", &WorldDef::max_simd, &C::max_simd);
     visit("id_seed", &WorldDef::id_seed, &C::id_seed);
+    visit("adaptive_threads", &WorldDef::adaptive_threads, &C::adaptive_threads);
   }
 };
 

@@ -15,6 +15,9 @@ static void list_columns(Columns& column, BodyInfo& body) {
   column.bit("bullet", body.flags, BodyInfo::bullet);
   column.bit("can_sleep", body.flags, BodyInfo::can_sleep);
   column.bit("custom_mass", body.flags, BodyInfo::custom_mass);
+  column.bit("derived_mass", body.still_derived, MassField::mass);
+  column.bit("derived_center", body.still_derived, MassField::center);
+  column.bit("derived_inertia", body.still_derived, MassField::inertia);
   column.bit("reshaped", body.flags, BodyInfo::reshaped);
   column.bit("mass_by_parts", body.flags, BodyInfo::mass_by_parts);
   column.bit("lock_x", body.flags, BodyInfo::lock_x);

@@ -1,9 +1,9 @@
-#include "model/pairing.hpp"
+#include "pairs/pairing.hpp"
 
 #include <cmath>
 
-#include "model/touches.hpp"
-#include "model/warming.hpp"
+#include "pairs/prefetch.hpp"
+#include "pairs/touches.hpp"
 
 namespace ledge {
 namespace {
@@ -36,10 +36,10 @@ struct Member {
   u32 state() const {
     const bool rare = shape.hooks != 0 || shape.has(ShapeInfo::report_hit | ShapeInfo::report_impulse) ||
                       shape.material.surface_speed != 0 || shape.material.rolling_resistance != 0;
-    const bool jointed = (!body.is_dynamic() || shape.piece_count > 1) && piece.exposure != PieceInfo::whole;
+    const bool may_be_hidden = (!body.is_dynamic() || shape.piece_count > 1) && piece.exposure != PieceInfo::whole;
     return (body.is_dynamic() ? 0 : Pair::fixed_a | Pair::swept) | (body.has(BodyInfo::bullet) ? Pair::swept : 0u) |
            (body.type == BodyType::kinematic ? Pair::moving_a : 0u) | (body.source != 0 ? Pair::image : 0u) |
-           (jointed ? Pair::seamed : 0u) | (rare ? Pair::special : 0u);
+           (may_be_hidden ? Pair::seamed : 0u) | (rare ? Pair::special : 0u);
   }
 
   const PieceInfo& piece;
@@ -69,13 +69,14 @@ void describe(Pair& pair, const Member& a, const Member& b) {
 
 // Until either wakes. A level's sleeping props then cost nothing, not even at the first step.
 bool can_wait(const Model& model, PiecePair pair) {
-  const PieceInfo& a = model.pieces.info[pair.a];
-  const PieceInfo& b = model.pieces.info[pair.b];
-  if (((a.flags | b.flags) & PieceInfo::unpaired) == 0 || a.awake_index != absent || b.awake_index != absent)
-    return false;
-  const u32 found =
-      layers::of(model.broadphase.proxy(pair.a).layer()) | layers::of(model.broadphase.proxy(pair.b).layer());
-  return (found & layers::sensor) == 0;
+  // Only a piece with that flag looks for its pairs again when it wakes.
+  const auto waits = [&](u32 piece) {
+    const PieceInfo& info = model.pieces.info[piece];
+    return ((info.flags & PieceInfo::unpaired) != 0 && info.awake_index == absent) ||
+           model.broadphase.proxy(piece).layer() == Layer::static_;
+  };
+  if (model.pieces.unpaired == 0 || !waits(pair.a) || !waits(pair.b)) return false;
+  return !model.shape_of(pair.a).has(ShapeInfo::sensor) && !model.shape_of(pair.b).has(ShapeInfo::sensor);
 }
 
 // The contact by which one piece senses another, or 0.
@@ -139,7 +140,7 @@ void add_contacts(Model& model, std::span<const PiecePair> pairs) {
            u64{layer != Layer::dynamic} << 32 | ~piece;
   };
   for (std::size_t i = 0; i < pairs.size(); ++i) {
-    if (i % warm_count == 0) warm_pieces(model, pairs.subspan(i));
+    if (i % prefetch_count == 0) prefetch_pieces(model, pairs.subspan(i));
     const PiecePair found = pairs[i];
     if (can_wait(model, found)) continue;
     const bool in_order = rank(found.a) > rank(found.b);
@@ -180,11 +181,12 @@ void hand_over_touches(Model& model, u32 piece, u32 successor) {
     if (!sensed) {
       // Points without an impulse, until the next step.
       Pair& pair = contacts.pair(heir);
-      const Manifold manifold = collide(pieces.in_world(pair.piece_a), pieces.in_world(pair.piece_b), 2 * slop);
+      const Manifold manifold =
+          collide(pieces.in_world(pair.piece_a), pieces.in_world(pair.piece_b), model.tuning().allowed_overlap());
       if (manifold.count == 0) continue;
       contacts.set_manifold(pair, manifold, model.bodies.motion[pair.body_a].place.position,
                             model.bodies.motion[pair.body_b].place.position);
-      contacts.records[heir].impulses.total = 0;
+      contacts.records[heir].set_touching(true);
     }
     contacts.links[heir].flags |= link.flags & (ContactLink::touching | ContactLink::reported | ContactLink::disabled);
   }
@@ -210,7 +212,7 @@ void review_contacts(Model& model, u32 piece) {
     // So that the next solve sees the touch as new, and reports it if the shapes now ask.
     if (!link.has(ContactLink::reported) &&
         (a.shape.has(ShapeInfo::report_touch) || b.shape.has(ShapeInfo::report_touch))) {
-      contacts.records[contact].impulses.total = ContactRecord::not_touching;
+      contacts.records[contact].set_touching(false);
     }
     if (link.bucket == Bucket::parked) contacts.move_to(contact, link.home);
   }
@@ -231,7 +233,7 @@ void find_pairs(Model& model, Crew& crew) {
   model.broadphase.find_new_pairs(crew, [&](const Findings<PiecePair>& found) {
     // A world's first step finds most of its pairs at once, and growing bit by bit would touch thrice the memory.
     Contacts& contacts = model.contacts;
-    if (const u32 count = found.size(); count > 1000 + contacts.links.size() && model.pieces.unpaired == 0) {
+    if (const u32 count = found.size(); count > burst_count + contacts.links.size() && model.pieces.unpaired == 0) {
       u32 needed = contacts.links.size();
       found.for_each([&](PiecePair pair) {
         needed += model.shape_of(pair.a).filter().accepts(model.shape_of(pair.b).filter()) ? 1 : 0;

@@ -1,4 +1,4 @@
-#include "model/warming.hpp"
+#include "pairs/prefetch.hpp"
 
 #include <hwy/cache_control.h>
 
@@ -6,7 +6,9 @@ namespace ledge {
 namespace {
 
 // With fewer pairs than this, everything is in cache already.
-bool outgrows_cache(const Model& model) { return model.contacts.links.size() > 4000; }
+constexpr u32 cached_contacts = 4000;  // This many stay in cache from step to step, with all that they lead to.
+
+bool outgrows_cache(const Model& model) { return model.contacts.links.size() > cached_contacts; }
 
 void warm_piece(const Model& model, u32 piece) {
   const PieceInfo& info = model.pieces.info[piece];
@@ -17,9 +19,9 @@ void warm_piece(const Model& model, u32 piece) {
 
 }  // namespace
 
-void warm_pieces(const Model& model, std::span<const PiecePair> pairs) {
+void prefetch_pieces(const Model& model, std::span<const PiecePair> pairs) {
   if (!outgrows_cache(model)) return;
-  for (const PiecePair pair : pairs.first(std::min<std::size_t>(pairs.size(), warm_count))) {
+  for (const PiecePair pair : pairs.first(std::min<std::size_t>(pairs.size(), prefetch_count))) {
     for (const u32 piece : {pair.a, pair.b}) {
       warm_piece(model, piece);
       hwy::Prefetch(&model.contacts.links[model.pieces.info[piece].first_contact / 2]);
@@ -27,14 +29,14 @@ void warm_pieces(const Model& model, std::span<const PiecePair> pairs) {
   }
 }
 
-void warm_contacts(const Model& model, std::span<const u32> contacts, Warmth warmth) {
+void prefetch_contacts(const Model& model, std::span<const u32> contacts, PrefetchDepth depth) {
   if (!outgrows_cache(model)) return;
-  contacts = contacts.first(std::min<std::size_t>(contacts.size(), warm_count));
+  contacts = contacts.first(std::min<std::size_t>(contacts.size(), prefetch_count));
   for (const u32 contact : contacts) {
     hwy::Prefetch(&model.contacts.pair(contact));
     hwy::Prefetch(&model.contacts.records[contact]);
   }
-  if (warmth == Warmth::contact) return;
+  if (depth == PrefetchDepth::contact) return;
   for (const u32 contact : contacts) {
     hwy::Prefetch(&model.pieces.info[model.contacts.pair(contact).piece_a]);
     hwy::Prefetch(&model.pieces.info[model.contacts.pair(contact).piece_b]);
@@ -43,11 +45,11 @@ void warm_contacts(const Model& model, std::span<const u32> contacts, Warmth war
     const Pair& pair = model.contacts.pair(contact);
     for (u32 side = 0; side < 2; ++side) {
       warm_piece(model, pair.piece(side));
-      if (warmth == Warmth::parties) continue;
+      if (depth == PrefetchDepth::parties) continue;
       hwy::Prefetch(&model.bodies.motion[pair.body(side)]);
       hwy::Prefetch(&model.pieces.placed[pair.piece(side)]);
     }
-    if (warmth == Warmth::motion && pair.has(Pair::rich)) hwy::Prefetch(&model.contacts.extras[contact]);
+    if (depth == PrefetchDepth::motion && pair.has(Pair::rich)) hwy::Prefetch(&model.contacts.extras[contact]);
   }
 }
 

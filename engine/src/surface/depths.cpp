@@ -1,7 +1,7 @@
-#include "narrowphase/depths.hpp"
+#include "surface/depths.hpp"
 
 #include "geometry/graze.hpp"
-#include "model/seams.hpp"
+#include "surface/internal_edges.hpp"
 
 namespace ledge {
 namespace {
@@ -50,7 +50,7 @@ std::optional<Vec2> face_on_side_of(const Convex& wall, Vec2 center, Vec2 outwar
 }
 
 std::optional<Vec2> way_to_surface(const Model& model, Vec2 point, Callback<bool(u32 piece)> is_solid) {
-  const float clearance = 2 * model.tuning().slop;  // A crack that is narrower is no way out.
+  const float clearance = model.tuning().allowed_overlap();  // A crack that is narrower is no way out.
   for (float ring = first_ring; ring <= last_ring; ring *= 4) {
     std::optional<Vec2> best;
     float limit = ring * model.tuning().meter;

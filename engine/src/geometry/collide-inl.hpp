@@ -1,15 +1,20 @@
 // Manifolds between convex pieces, one pair for each lane. Coordinates are relative to body a's centre of mass.
-#if defined(LEDGE_NARROWPHASE_COLLIDE) == defined(HWY_TARGET_TOGGLE)
-#ifdef LEDGE_NARROWPHASE_COLLIDE
-#undef LEDGE_NARROWPHASE_COLLIDE
+#if defined(LEDGE_GEOMETRY_COLLIDE) == defined(HWY_TARGET_TOGGLE)
+#ifdef LEDGE_GEOMETRY_COLLIDE
+#undef LEDGE_GEOMETRY_COLLIDE
 #else
-#define LEDGE_NARROWPHASE_COLLIDE
+#define LEDGE_GEOMETRY_COLLIDE
 #endif
 
 #include "simd/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ledge::HWY_NAMESPACE {
+
+inline constexpr float face_bias = 0.1f;  // Of the slop: how much wider b's gap must be for its face to be chosen.
+inline constexpr float least_distance = 1e-12f;  // Between centres, for a direction to be taken from them.
+inline constexpr float least_lean = 1e-5f;  // Radians. Nearer than this to a face's normal, a corner's is the same.
+inline constexpr float least_run = 1e-3f;   // Of the bias: stands for the length of an edge that is seen end on.
 
 // A piece of up to N corners, padded with its first.
 template <int N>
@@ -41,7 +46,7 @@ HWY_INLINE Meeting meet_at_point(Vectors on_a, Vectors normal, Lanes apart, Lane
 HWY_INLINE Meeting collide_discs(const Hull<1>& a, const Hull<1>& b) {
   const Vectors span = b.corner[0] - a.corner[0];
   const Lanes apart = length(span);
-  const Vectors normal = select(apart > 1e-12f, (1.f / apart) * span, {0.f, 1.f});
+  const Vectors normal = select(apart > least_distance, (1.f / apart) * span, {0.f, 1.f});
   return meet_at_point(a.corner[0], normal, apart, a.radius, b.radius);
 }
 
@@ -99,7 +104,7 @@ HWY_INLINE Meeting collide_hull_and_disc(const Hull<N>& a, const Edges<N>& edges
   const Lanes nearest = clamp(along, 0.f, face.length);
   const Lanes beyond = along - nearest;
   const Lanes to_corner = length({beyond, face.gap});
-  const Mask corner = abs(beyond) > 1e-5f * b.radius;
+  const Mask corner = abs(beyond) > least_lean * b.radius;
   const Vectors normal = select(corner, (1.f / to_corner) * (beyond * way + face.gap * face.normal), face.normal);
   return meet_at_point(face.start + nearest * way, normal, select(corner, to_corner, face.gap), a.radius, b.radius);
 }
@@ -196,7 +201,7 @@ HWY_INLINE Meeting clip(const Facing& facing, Lanes radius_a, Lanes radius_b, La
   const Vectors high{dot(facing.high - face.start, way), dot(facing.high - face.start, face.normal)};
   const Lanes low_x = clamp(low.x, 0.f, face.length);
   const Lanes high_x = clamp(high.x, 0.f, face.length);
-  const Lanes per_x = 1.f / max(high.x - low.x, 1e-3f * bias);
+  const Lanes per_x = 1.f / max(high.x - low.x, least_run * bias);
   const Lanes low_y = low.y + clamp((low_x - low.x) * per_x, 0.f, 1.f) * (high.y - low.y);
   const Lanes high_y = high.y - clamp((high.x - high_x) * per_x, 0.f, 1.f) * (high.y - low.y);
 

@@ -1,12 +1,15 @@
-#include "query/sensors.hpp"
+#include "sensors/sensors.hpp"
 
 #include "continuous/last_step.hpp"
 #include "islands/waking.hpp"
-#include "model/pairing.hpp"
-#include "model/touches.hpp"
+#include "pairs/pairing.hpp"
+#include "pairs/touches.hpp"
 
 namespace ledge {
 namespace {
+
+constexpr float least_entry =
+    0.2f;  // Of the slop: a visit goes at least this far past first touch, which is clear of the cast gap.
 
 // Asks the modules about two pieces that overlap, and are given relative to `origin`.
 bool accepted(const Model& model, const Hooks& hooks, const Pair& pair, const Convex& sensor, const Convex& visitor,
@@ -63,16 +66,16 @@ bool crossed(const Model& model, const Hooks& hooks, const Pair& pair) {
   const float travel = glm::length((b.place.position - b.past.center) - (a.place.position - a.past.center)) +
                        std::abs(a.speed.angle - a.past.angle) * a.size.arm +
                        std::abs(b.speed.angle - b.past.angle) * b.size.arm;
-  if (travel < 2 * slop) return false;
+  if (travel < model.tuning().allowed_overlap()) return false;
 
   const Sweep sensor = last_sweep(model, pair.piece_a);
   const Sweep visitor = last_sweep(model, pair.piece_b);
-  const std::optional<Impact> impact = first_impact(sensor, visitor, 0.05f * slop);
+  const std::optional<Impact> impact = first_impact(sensor, visitor, Tuning::cast_gap * slop);
   if (!impact) return false;
   // Coming near is not enough: look a little further on.
   const float closing = closing_at(*impact, sensor, visitor);
-  if (closing * (1 - impact->fraction) <= 0.2f * slop) return false;
-  const float inside = impact->fraction + 0.2f * slop / closing;
+  if (closing * (1 - impact->fraction) <= least_entry * slop) return false;
+  const float inside = impact->fraction + least_entry * slop / closing;
   const Convex sensor_then = sensor.at(inside, visitor.pivot);
   const Convex visitor_then = visitor.at(inside, visitor.pivot);
   return distance(sensor_then, visitor_then).distance == 0 &&

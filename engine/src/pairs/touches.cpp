@@ -1,6 +1,6 @@
-#include "model/touches.hpp"
+#include "pairs/touches.hpp"
 
-#include "model/warming.hpp"
+#include "pairs/prefetch.hpp"
 
 namespace ledge {
 namespace {
@@ -90,12 +90,12 @@ void set_touching(Model& model, u32 contact, bool touching) {
 // The begins come first, so that going from one piece of a shape to the next raises nothing.
 void report_touches(Model& model, std::span<const u32> changed) {
   Array<ContactBegin>& begins = model.events.pending.contact_begin;
-  if (changed.size() > 1000) begins.reserve(begins.size() + static_cast<u32>(changed.size()));
+  if (changed.size() > burst_count) begins.reserve(begins.size() + static_cast<u32>(changed.size()));
   Array<u32>& ended = model.scratch;
   ended.clear();
   for (std::size_t i = 0; i < changed.size(); ++i) {
-    if (i % warm_count == 0) warm_contacts(model, changed.subspan(i), Warmth::parties);
-    if (model.contacts.records[changed[i]].impulses.total < 0) {
+    if (i % prefetch_count == 0) prefetch_contacts(model, changed.subspan(i), PrefetchDepth::parties);
+    if (!model.contacts.records[changed[i]].touches()) {
       ended.push(changed[i]);
     } else {
       set_touching(model, changed[i], true);

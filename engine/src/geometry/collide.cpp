@@ -3,10 +3,12 @@
 #undef HWY_COMPILE_ONLY_STATIC
 #define HWY_COMPILE_ONLY_SCALAR
 
-#include "narrowphase/collide.hpp"
+#include "geometry/collide.hpp"
 
+#include <ledge/error.hpp>
+
+#include "geometry/collide-inl.hpp"
 #include "geometry/convex.hpp"
-#include "narrowphase/collide-inl.hpp"
 
 namespace ledge {
 namespace {
@@ -54,7 +56,7 @@ lanes::Meeting meet_any(const Convex& a, const Convex& b, float bias) {
 
 Manifold collide_pieces(const Convex& a, const Convex& b, float max_gap, float slop) {
   if (a.count < b.count) return reversed(collide_pieces(b, a, max_gap, slop));
-  const lanes::Meeting meeting = meet_any(a, b, 0.1f * slop);
+  const lanes::Meeting meeting = meet_any(a, b, lanes::face_bias * slop);
   Manifold manifold{.normal = {first_lane(meeting.normal.x), first_lane(meeting.normal.y)}};
   const float deepest = first_lane(min(meeting.first.separation, meeting.second.separation));
   const Vec2 base = b.points[0] + first_lane(meeting.depth) * manifold.normal;
@@ -74,7 +76,9 @@ Manifold collide(const Convex& a, const Convex& b, float max_gap) {
   if (!usable(a) || !usable(b)) return {};
   // Without a world there is no unit, so the smaller piece sets the scale.
   const auto size = [](const Aabb& box) { return glm::length(box.upper - box.lower); };
-  return collide_pieces(a, b, max_gap, 1e-3f * glm::max(glm::min(size(a.bounds()), size(b.bounds())), 1e-3f));
+  constexpr float slop_per_size = 1e-3f;
+  return collide_pieces(a, b, max_gap,
+                        slop_per_size * glm::max(glm::min(size(a.bounds()), size(b.bounds())), limits::size));
 }
 
 }  // namespace ledge

@@ -1,7 +1,7 @@
-#include "model/seams.hpp"
+#include "surface/internal_edges.hpp"
 
+#include "geometry/collide.hpp"
 #include "geometry/graze.hpp"
-#include "narrowphase/collide.hpp"
 
 namespace ledge {
 namespace {

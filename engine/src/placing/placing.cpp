@@ -1,9 +1,9 @@
-#include "model/placing.hpp"
+#include "placing/placing.hpp"
 
 #include "base/bits.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "model/placing.cpp"
+#define HWY_TARGET_INCLUDE "placing/placing.cpp"
 #include <hwy/foreach_target.h>
 
 #include "simd/boxes-inl.hpp"
@@ -12,6 +12,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace ledge::HWY_NAMESPACE {
 namespace {
+
+constexpr float oversize = 3;  // Margins. A box that a sweep has left larger than this is renewed.
 
 // The next lanes of a list. Its last entry fills any spare lanes, and just has the same work done again.
 struct Listed {
@@ -53,8 +55,7 @@ void place(Model& model, std::span<const u32> list, Array<u32>& escaped) {
     const auto local = rows_listed(pieces.local.data(), listed.index);
     const auto placed = rows_listed(pieces.placed.data(), listed.index);
     const auto bodies = rows_of(model.bodies.motion.data(), [&](u32 lane) { return local.row[lane]->head.body; });
-    const Quad head = gather(local, &LocalPiece::head);
-    const Lanes radius = head.x, margin = head.y, count = head.z;
+    const auto [radius, margin, count, body] = gather(local, &LocalPiece::head);
     const Quad pose = gather(bodies, &Motion::place);
     const Vectors center = front(gather(bodies, &Motion::size));
 
@@ -77,9 +78,8 @@ void place(Model& model, std::span<const u32> list, Array<u32>& escaped) {
     const Boxes tight = grown({front(pose) + extent.lower, front(pose) + extent.upper}, radius);
     scatter_at([&](u32 lane) { return &pieces.bounds[listed.index[lane]]; }, quad_of(tight.lower, tight.upper));
 
-    // A box is also renewed when a sweep has left it much too large.
     const Boxes old = boxes_of(gather(placed, &PlacedPiece::box));
-    const Mask kept = holds(old, grown(tight, skin)) & holds(grown(tight, 2 * skin + 3.f * margin), old);
+    const Mask kept = holds(old, grown(tight, skin)) & holds(grown(tight, 2 * skin + oversize * margin), old);
     const u32 renewed = ~bits_of(kept) & first_bits(listed.left);
     if (renewed == 0) continue;
     const Boxes fresh = grown(tight, skin + margin);
@@ -97,16 +97,16 @@ void find_fast(const Model& model, std::span<const u32> list, Array<Reach>& fast
     const auto placed = rows_listed(pieces.placed.data(), listed.index);
     const auto bodies =
         rows_of(model.bodies.motion.data(), [&](u32 lane) { return pieces.info[listed.index[lane]].body; });
-    const Quad speed = gather(bodies, &Motion::speed);
-    const Quad head = gather(placed, &PlacedPiece::head);
+    const auto [velocity_x, velocity_y, spin, angle] = gather(bodies, &Motion::speed);
+    const auto [center_x, center_y, radius, count] = gather(placed, &PlacedPiece::head);
     const Boxes tight = boxes_of(gather_at([&](u32 lane) { return &pieces.bounds[listed.index[lane]]; }));
 
     // Its middle moves along a line or an arc, and its corners turn about that middle.
-    const Vectors arm = 0.5f * (tight.lower + tight.upper) - front(head);
-    const Vectors half = 0.5f * (tight.upper - tight.lower) - Vectors{head.z, head.z};
-    const Lanes turn = clamp(dt * speed.z, -pi, pi);
+    const Vectors arm = 0.5f * (tight.lower + tight.upper) - Vectors{center_x, center_y};
+    const Vectors half = 0.5f * (tight.upper - tight.lower) - Vectors{radius, radius};
+    const Lanes turn = clamp(dt * spin, -pi, pi);
     const Lanes swing = min(abs(turn), 1.f) * (half.x + half.y) + 0.5f * turn * turn * (abs(arm.x) + abs(arm.y));
-    const Boxes reach = grown(swept(tight, dt * front(speed) + turn * perp(arm)), swing);
+    const Boxes reach = grown(swept(tight, dt * Vectors{velocity_x, velocity_y} + turn * perp(arm)), swing);
     const u32 outside = ~bits_of(holds(boxes_of(gather(placed, &PlacedPiece::box)), reach)) & first_bits(listed.left);
     if (outside == 0) continue;
 
