@@ -68,8 +68,8 @@ void add_calls() {
   add_pair("create_and_destroy",
            CALL(const BodyId made = t.world.create_body(); t.world.create_shape(made, Circle{}); t.world.destroy(made)),
            CALL(const LedgeBodyId made = ledge_world_create_body(t.in_c, nullptr); LedgeGeometry ball{};
-                ball.circle.radius = 0.5f; ledge_world_create_shape(t.in_c, made, &ball, nullptr);
-                ledge_world_destroy_body(t.in_c, made)));
+                ball.kind = LEDGE_GEOMETRY_CIRCLE; ball.circle.radius = 0.5f;
+                ledge_world_create_shape(t.in_c, made, &ball, nullptr); ledge_world_destroy_body(t.in_c, made)));
   add_pair("poses", CALL(t.world.poses(t.bodies, t.poses)),
            CALL(ledge_world_poses(t.in_c, reinterpret_cast<const LedgeBodyId*>(t.bodies.data()), batch, t.buffer)), 1);
   add_pair("step", CALL(t.world.step(1 / 60.f)), CALL(ledge_world_step(t.in_c, 1 / 60.f)), 1);

@@ -47,8 +47,10 @@ target_link_libraries(ledge_elevator PRIVATE ledge::ledge)
 # Python cannot load a library that was built with sanitizers.
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT LEDGE_SANITIZE AND NOT BUILD_SHARED_LIBS)
   set(library $<TARGET_FILE:ledge_c> ${bindings}/ledge.json)
-  add_test(NAME c/nulls COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/nulls.py ${library})
-  set_tests_properties(c/nulls PROPERTIES ENVIRONMENT PYTHONPATH=${bindings}/examples)
+  foreach(script nulls python_habits)
+    add_test(NAME c/${script} COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/${script}.py ${library})
+    set_tests_properties(c/${script} PROPERTIES ENVIRONMENT PYTHONPATH=${bindings}/examples)
+  endforeach()
   # With Debian's Python, because that is the one that has its package of the validator.
   if(LEDGE_jsonschema AND EXISTS /usr/bin/python3)
     add_test(NAME tools/schema_agrees

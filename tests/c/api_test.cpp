@@ -46,6 +46,7 @@ struct Fixture {
     def.position = position;
     const LedgeBodyId body = ledge_world_create_body(world, &def);
     LedgeGeometry ball{};
+    ball.kind = LEDGE_GEOMETRY_CIRCLE;
     ball.circle = ledge_default_circle();
     ledge_world_create_shape(world, body, &ball, nullptr);
     return body;
@@ -87,10 +88,9 @@ TEST_CASE_METHOD(Fixture, "A null pointer, a bad enum or a bad count is an error
   CHECK(failure() == "World::create_body: type is not a LedgeBodyType");
 
   LedgeGeometry geometry{};
-  geometry.kind = 200;
   ledge_world_create_shape(world, body, &geometry, nullptr);
   CHECK_THAT(failure(), Contains("geometry has a kind"));
-  geometry.kind = LEDGE_SHAPE_KIND_POLYGON;
+  geometry.kind = LEDGE_GEOMETRY_POLYGON;
   geometry.polygon = ledge_default_polygon();
   geometry.polygon.points = {nullptr, 3};
   ledge_world_create_shape(world, body, &geometry, nullptr);
@@ -290,6 +290,47 @@ TEST_CASE("A world uses the game's memory and jobs, and no exception comes out o
   def.jobs.wait = nullptr;
   CHECK(ledge_world_create(&def) == nullptr);
   CHECK_THAT(failure(), Contains("jobs"));
+}
+
+TEST_CASE("A world whose memory runs out at any moment refuses what follows, and can be destroyed") {
+  for (int budget = 0; budget < 200; ++budget) {
+    int left = budget;
+    LedgeWorldDef def = ledge_default_world_def(1);
+    def.allocator = {
+        [](void* blocks, size_t size, size_t alignment) {
+          return --*static_cast<int*>(blocks) < 0 ? nullptr : ::operator new(size, std::align_val_t(alignment));
+        },
+        [](void*, void* memory, size_t, size_t alignment) { ::operator delete(memory, std::align_val_t(alignment)); },
+        &left};
+    Fixture f(def);
+    if (f.world != nullptr) {
+      const auto add_some = [](void* fixture, float) {
+        for (int i = 0; i < 20; ++i) static_cast<Fixture*>(fixture)->add_ball({0.9f * static_cast<float>(i), 0});
+      };
+      add_some(&f, 0);
+      ledge_world_on_before_step(f.world, add_some, &f);
+      f.run(2);
+    }
+    CHECK(ledge_take_error(nullptr) == (left < 0));
+  }
+}
+
+TEST_CASE("A scene cannot be replaced or destroyed by its own hook, and its fixed step follows a load") {
+  static constexpr const char* empty = R"({"version": 1, "bodies": []})";
+  const auto scene = own<ledge_scene_destroy>(ledge_scene_create(nullptr));
+  LedgeWorld* world = ledge_scene_world(scene.get());
+  const auto fixed = own<ledge_fixed_step_destroy>(ledge_fixed_step_create(world, 0.25f, 1));
+  const auto leave = [](void* self, float) {
+    CHECK(!ledge_scene_parse(static_cast<LedgeScene*>(self), empty));
+    ledge_scene_destroy(static_cast<LedgeScene*>(self));
+  };
+  ledge_world_on_after_step(world, leave, scene.get());
+  CHECK(ledge_fixed_step_advance(fixed.get(), 0.25f) == 1);
+  CHECK(!failure(LEDGE_ERROR_KIND_WRONG_MOMENT).empty());
+
+  CHECK(ledge_scene_parse(scene.get(), empty));
+  CHECK(ledge_fixed_step_advance(fixed.get(), 0.5f) == 2);
+  CHECK(ledge_world_step_count(world) == 2);
 }
 
 TEST_CASE_METHOD(Fixture, "A fixed step calls back for each step") {

@@ -9,7 +9,7 @@ static LedgeBodyId add_box(LedgeWorld* world, LedgeBodyType type, LedgeVec2 posi
   def.type = type;
   def.position = position;
   const LedgeBodyId body = ledge_world_create_body(world, &def);
-  const LedgeGeometry box = {.kind = LEDGE_SHAPE_KIND_BOX, .box = {.size = size}};
+  const LedgeGeometry box = {.kind = LEDGE_GEOMETRY_BOX, .box = {.size = size}};
   ledge_world_create_shape(world, body, &box, NULL);
   return body;
 }

@@ -20,7 +20,7 @@ def add_box(body_type: int, position: tuple[float, float], size: tuple[float, fl
     definition.type = body_type
     definition.position = position
     body = ledge.world_create_body(world, definition)
-    ledge.world_create_shape(world, body, ledge.Geometry(kind=ledge.SHAPE_KIND_BOX, box=ledge.Box(size)), None)
+    ledge.world_create_shape(world, body, ledge.Geometry(kind=ledge.GEOMETRY_BOX, box=ledge.Box(size)), None)
     return body
 
 

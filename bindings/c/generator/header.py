@@ -11,7 +11,6 @@ from .signatures import (
     callback_name,
     declare,
     maker_name,
-    owned,
     prototype,
     self_name,
     shape_of,
@@ -155,12 +154,7 @@ class Header:
             text += f"LEDGE_API {c}* ledge_world_add_{name}(LedgeWorld* world);\n"
             text += "/// Those that a world has, or null.\n"
             text += f"LEDGE_API {c}* ledge_world_find_{name}(LedgeWorld* world);\n"
-        text += "".join(self._call(call) for call in calls if call.is_constructor)
-        if owner in owned(self._api):
-            if not any(call.is_constructor for call in calls):
-                text += f"/// Makes an empty one.\nLEDGE_API {c}* ledge_{name}_create(void);\n"
-            text += f"/// Frees it.\nLEDGE_API void ledge_{name}_destroy({c}* {name});\n"
-        return needs + text + "".join(self._call(call) for call in calls if not call.is_constructor)
+        return needs + text + "".join(self._call(call) for call in calls)
 
     def _needs(self, call: Call) -> str:
         """The types that a call's prototype names."""

@@ -114,7 +114,6 @@ class Call:
     is_const: bool = False
     is_static: bool = False
     is_inline: bool = False
-    is_constructor: bool = False
 
     @property
     def title(self) -> str:
@@ -123,7 +122,7 @@ class Call:
 
     @property
     def has_self(self) -> bool:
-        return self.owner is not None and not self.is_static and not self.is_constructor
+        return self.owner is not None and not self.is_static
 
 
 @dataclass

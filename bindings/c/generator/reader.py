@@ -25,6 +25,7 @@ NUMBERS = {
     "float": "float",
     "double": "double",
 }
+FIRST_KIND = 101  # Of a variant's members, as in src/convert.hpp.
 VOID = Type(Kind.VOID, "void", "void")
 RECORDS = (CursorKind.STRUCT_DECL, CursorKind.CLASS_DECL)
 FUNCTIONS = (CursorKind.FUNCTION_DECL, CursorKind.CXX_METHOD, CursorKind.CONSTRUCTOR, CursorKind.FUNCTION_TEMPLATE)
@@ -184,7 +185,7 @@ class Reader:
                 const = " const" if cursor.is_const_method() else ""
                 owner.overrides.append(f"{cursor.result_type.spelling} {owner.name}::{cursor.displayname}{const}")
             return  # The world calls these.
-        if cursor.is_virtual_method() or (is_constructor and owner and owner.role != Role.HANDLE):
+        if cursor.is_virtual_method() or is_constructor:
             raise Unsupported("it must be written by hand")
         returned = cursor.result_type.get_declaration().spelling
         if any(other.role == Role.VIEW and other.name == returned.removeprefix("Const") for other in self.api.owners):
@@ -201,7 +202,6 @@ class Reader:
             is_const=cursor.is_const_method(),
             is_static=cursor.is_static_method(),
             is_inline=cursor.get_definition() is not None,
-            is_constructor=is_constructor,
         )
         if not any(signature(other) == signature(call) for other in self.api.calls):  # Or it is a const twin.
             self.api.calls.append(call)
@@ -213,7 +213,7 @@ class Reader:
             self.used_rules |= {by_names, signature(call)}
             name = rules.RENAMED.get(by_names) or rules.RENAMED_BY_TYPE.get(signature(call))
             if name is None:
-                name = "create" if call.is_constructor else call.name
+                name = call.name
                 if overloads[call.title] > 1 and call.parameters:
                     joint = "_of_" if call.is_const and call.result.type.c != "bool" else "_"
                     name += joint + snake(call.parameters[0].type.cpp.removesuffix("Id"))
@@ -370,9 +370,12 @@ class Reader:
 
     def _name_alternatives(self, alias: Cursor, tag: Type) -> None:
         variant = self._named[alias.underlying_typedef_type.get_canonical().spelling]
-        variant.item = tag
-        for member, constant in zip(variant.members, tag.constants):
+        variant.item = Type(Kind.ENUM, "", f"{variant.c}Kind", item=number("uint8_t"))
+        variant.item.doc = f"Names a member of `{variant.cpp}`. Zero, and the values of `{tag.cpp}`, are refused."
+        for index, (member, constant) in enumerate(zip(variant.members, tag.constants)):
             member.name = constant.cpp
+            name = f"{snake(variant.c)}_{constant.cpp}".upper()
+            variant.item.constants.append(Constant(constant.cpp, name, str(FIRST_KIND + index), ""))
 
 
 def signature(call: Call) -> str:

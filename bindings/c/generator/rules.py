@@ -42,6 +42,7 @@ BY_HAND = {
     "DebugDraw::piece": "(*piece)",
     "DebugDraw::point": "(*point)",
     "ErrorHandler": "LedgeErrorHandler",
+    "FixedStep::FixedStep": "ledge_fixed_step_create",
     "FixedStep::advance(seconds, step)": "ledge_fixed_step_advance_with",
     "JobSystem::start": "(*start)",
     "JobSystem::wait": "(*wait)",
@@ -100,7 +101,7 @@ INTERFACES = {"DebugDraw", "JobSystem"}
 # Classes that are passed by value, and how many pointers long they are.
 OPAQUE_VALUES = {"Property": 2}
 
-# The enum that tells each variant's alternatives apart, and names them.
+# The enum that names each variant's alternatives.
 VARIANT_TAGS = {"Geometry": "ShapeKind", "JointGeometry": "JointKind"}
 
 # Members of WorldDef, by their C++ types.
@@ -138,5 +139,11 @@ REWORDED = [
     (r"an empty one takes", "an unset one takes"),
     (r"quicker than their views", "quicker than a call for each"),
     (r" No call here throws\.", ""),
-    (r"The alternatives of", "The members of"),
+    (r"The alternatives of (`\w+`),? in the same order", r"The members of \1"),
+    (r" It lasts until the next load\.$", ""),
+    (r"The `(properties|color)`", r'The "\1"'),
+    (r"Empty for one that the scene did not make\.", "Only those that the scene made have a number."),
+    (r"Replaces `(\w+)` with", r"`\1` gets"),
+    (r"replaces `(\w+)` with", r"`\1` gets"),
+    (r"it is replaced with", "it gets"),
 ]

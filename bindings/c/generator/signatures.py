@@ -95,9 +95,7 @@ def prototype(call: Call) -> str:
     parameters += [f"{output.type.c}* {output.name}" for output in shape.outputs]
 
     result = shape.returned.type.c if shape.returned else "void"
-    if call.is_constructor and call.owner:
-        result = f"{call.owner.type.c}*"
-    elif call.result.type.kind == Kind.HANDLE:
+    if call.result.type.kind == Kind.HANDLE:
         result += "*"
     elif call.result.type.kind == Kind.OPTIONAL:
         result = "bool"
@@ -125,9 +123,3 @@ def with_makers(api: Api) -> list[Type]:
     filled = (filled | {"DrawOptions"}) - {"Vec2", "Error", "WorldDef"}
     structs = (type_ for type_ in api.types if type_.kind == Kind.STRUCT and type_.members)
     return [type_ for type_ in structs if type_.cpp in filled and not type_.cpp.endswith("Id")]
-
-
-def owned(api: Api) -> list[Owner]:
-    """The handles whose makers are generated. One with no constructor in C++ has a default one."""
-    made = {call.owner.name for call in api.calls if call.is_constructor and call.owner} | {"Snapshot"}
-    return [owner for owner in api.owners if owner.name in made]

@@ -6,7 +6,6 @@ from .signatures import (
     c_name,
     count_name,
     maker_name,
-    owned,
     pointee,
     prototype,
     self_name,
@@ -53,7 +52,8 @@ def callback(parameter: Member) -> str:
         way = "lend" if it.type.kind == Kind.HANDLE else "c_pointer" if by_pointer(it) else f"to_c<{it.type.c}>"
         passed.append(f"{way}({it.name})")
     name = parameter.name
-    return f'[call = &need({name}, "{name}"), context]({declared}) {{ return call({", ".join(passed)}); }}'
+    captured = f'[world, call = &need({name}, "{name}"), context]'
+    return f'{captured}({declared}) {{ return call_back(*world, call, {", ".join(passed)}); }}'
 
 
 def argument(call: Call, parameter: Member) -> str:
@@ -81,7 +81,7 @@ def callee(call: Call) -> tuple[str, str]:
     owner = call.owner
     if owner is None or not call.has_self:
         handles = [it.name for it in call.parameters if it.type.kind == Kind.HANDLE]
-        name = call.scope if call.is_constructor else "ledge::" + "::".join(filter(None, [call.scope, call.name]))
+        name = "ledge::" + "::".join(filter(None, [call.scope, call.name]))
         return (handles[0] if handles else "nullptr"), name
     name = self_name(owner)
     if owner.role == Role.VIEW:
@@ -121,9 +121,7 @@ def wrapper(call: Call) -> str:
 
     copies = any(it.type.buffered and it not in in_place for it in [call.result, *outputs])
     has_result = call.result.type.kind != Kind.VOID
-    if call.is_constructor and call.owner:
-        lines.append(f"return new {call.owner.type.c}{{{invoke}}};")
-    elif outputs or copies or not has_result:
+    if outputs or copies or not has_result:
         lines.append(f"const auto& result = {invoke};" if has_result else f"{invoke};")
         invoke = "result"
     if copies:
@@ -152,11 +150,5 @@ def calls(api: Api) -> str:
             for verb in ("add", "find"):
                 head = f"{c}* ledge_world_{verb}_{name}(LedgeWorld* world)"
                 parts.append(f"{head} {{ return {verb}_mechanic<{c}>(world); }}\n")
-    for owner in owned(api):
-        name, c = self_name(owner), owner.type.c
-        if not any(call.is_constructor and call.owner is owner for call in api.calls):
-            making = f'guard(nullptr, "{owner.name}::{owner.name}", [] {{ return new {c}{{}}; }})'
-            parts.append(f"{c}* ledge_{name}_create(void) {{ return {making}; }}\n")
-        parts.append(f"void ledge_{name}_destroy({c}* {name}) {{ delete {name}; }}\n")
     parts += [f"{it.c} {maker_name(it)}(void) {{ return defaults<{it.cpp}>(); }}\n" for it in with_makers(api)]
     return "\n".join(parts + [wrapper(call) for call in api.calls])

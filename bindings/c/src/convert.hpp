@@ -43,6 +43,9 @@ concept Span = std::same_as<T, std::span<typename T::element_type>>;
 template <class Cpp, class C>
 concept SameBytes = (Number<Cpp> && sizeof(Cpp) == sizeof(C)) || Mirror<Cpp>::plain;
 
+// The `kind` of a union's first member. A kind that was forgotten, or is of another enum, then names none.
+inline constexpr std::size_t first_kind = 101;
+
 // An argument that C++ could not even be given. `guard` reports it.
 struct Refusal {
   ErrorKind kind;
@@ -130,9 +133,9 @@ void read(const C& from, Cpp& to, const char* name, LedgeBuffer* store) {
   } else if constexpr (std::is_array_v<C>) {
     for (std::size_t i = 0; i < to.size(); ++i) read(from[i], to[i], name, store);
   } else if constexpr (is_a<Cpp, std::variant>) {
-    if (from.kind >= std::variant_size_v<Cpp>) refuse(name, " has a kind that is none of its members");
+    if (from.kind - first_kind >= std::variant_size_v<Cpp>) refuse(name, " has a kind that is none of its members");
     Mirror<Cpp>::each([&]<std::size_t index>(const char* member, std::in_place_index_t<index>, auto in_c) {
-      if (from.kind == index) read(from.*in_c, to.template emplace<index>(), member, store);
+      if (from.kind == first_kind + index) read(from.*in_c, to.template emplace<index>(), member, store);
     });
   } else {
     Mirror<Cpp>::each([&](const char* member, auto in_cpp, auto in_c) { read(from.*in_c, to.*in_cpp, member, store); });
@@ -224,7 +227,7 @@ void write(const Cpp& from, C& to, LedgeBuffer* store) {
   } else if constexpr (std::is_array_v<C>) {
     for (std::size_t i = 0; i < from.size(); ++i) write(from[i], to[i], store);
   } else if constexpr (is_a<Cpp, std::variant>) {
-    to.kind = static_cast<decltype(to.kind)>(from.index());
+    to.kind = static_cast<decltype(to.kind)>(first_kind + from.index());
     Mirror<Cpp>::each([&]<std::size_t index>(const char*, std::in_place_index_t<index>, auto in_c) {
       if (from.index() == index) write(std::get<index>(from), to.*in_c, store);
     });

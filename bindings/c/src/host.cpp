@@ -101,6 +101,16 @@ void report_exception(const Host* host, const char* call) noexcept {
   }
 }
 
+bool is_out_of_memory() noexcept {
+  try {
+    throw;
+  } catch (const std::bad_alloc&) {
+    return true;
+  } catch (...) {
+    return false;
+  }
+}
+
 bool succeeded(const char* call, const Status& status) {
   if (!status) keep(KeptError::of({kind_of(LEDGE_ERROR_KIND_BAD_DATA), call, status.error}));
   return static_cast<bool>(status);

@@ -35,6 +35,8 @@ class Host final : private JobSystem, private std::pmr::memory_resource {
 
 // Reports the exception that is being handled. Without a host it is printed.
 [[gnu::cold]] void report_exception(const Host* host, const char* call) noexcept;
+// Whether the exception that is being handled says so.
+bool is_out_of_memory() noexcept;
 // Keeps a failure for `ledge_take_error`. As in C++, it does not go to the handler.
 bool succeeded(const char* call, const Status& status);
 

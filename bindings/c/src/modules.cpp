@@ -59,9 +59,10 @@ LedgeDebugDraw lend_draw(DebugDraw& draw) {
 
 class ModuleInC final : public Module {
  public:
-  explicit ModuleInC(const LedgeModuleDef& def) : def_(def), name_(&need(def.name, "name")) {}
+  ModuleInC(const LedgeWorld& world, const LedgeModuleDef& def)
+      : world_(&world), def_(def), name_(&need(def.name, "name")) {}
   ~ModuleInC() override {
-    if (is_added) call(def_.destroy);
+    if (is_added && def_.destroy != nullptr) def_.destroy(def_.context);
   }
 
   void* context() const { return def_.context; }
@@ -91,9 +92,10 @@ class ModuleInC final : public Module {
 
  private:
   void call(auto hook, auto... arguments) const {
-    if (hook != nullptr) hook(def_.context, arguments...);
+    if (hook != nullptr) call_back(*world_, hook, def_.context, arguments...);
   }
 
+  const LedgeWorld* world_;
   LedgeModuleDef def_;
   std::string name_;
 };
@@ -102,6 +104,7 @@ void check_column(const Columns::Member& column, std::size_t row_size) {
   const bool is_flag = column.type == Columns::Type::flag, is_real = column.type == Columns::Type::real;
   const std::size_t least = is_real || column.type == Columns::Type::generation ? 4 : 1;
   const std::size_t most = is_flag ? 1 : column.type == Columns::Type::generation ? 4 : 8;
+  if (column.name.empty()) refuse("columns", " has one without a name");
   if (!std::has_single_bit(column.width) || column.width < least || column.width > most) {
     refuse("columns", " has a width that does not suit its type: ", column.name);
   }
@@ -127,7 +130,7 @@ void ledge_world_draw(const LedgeWorld* world, const LedgeDebugDraw* draw, const
 
 LedgeModule* ledge_world_add_module(LedgeWorld* world, const LedgeModuleDef* def) {
   return guard(world, "World::add", [&] {
-    Module* added = object(world, "world").add_module(std::make_unique<ModuleInC>(need(def, "def")));
+    Module* added = object(world, "world").add_module(std::make_unique<ModuleInC>(*world, need(def, "def")));
     if (added != nullptr) static_cast<ModuleInC*>(added)->is_added = true;
     return lend(added);
   });
@@ -142,7 +145,7 @@ void* ledge_module_context(const LedgeModule* module) {
 
 LedgeColumns* ledge_columns_create(const void* default_row, uint32_t row_size, const LedgeColumn* columns,
                                    uint32_t count) {
-  return guard(nullptr, "Columns::Columns", [&] {
+  return guard(nullptr, "Columns::create", [&] {
     if (row_size == 0) refuse("row_size", " is zero");
     const auto members = list_to_cpp<std::vector<Columns::Member>>(columns, count, "columns");
     for (const Columns::Member& column : members) {

@@ -13,6 +13,11 @@ void check_alignment(std::size_t alignment) {
   if (!std::has_single_bit(alignment)) refuse("alignment", " is not a power of two");
 }
 
+void check_idle(const LedgeWorld* world) {
+  if (world != nullptr && world->object->is_busy())
+    throw Refusal{ErrorKind::wrong_moment, "it cannot be destroyed inside one of its own callbacks"};
+}
+
 }  // namespace
 
 const char* ledge_version(void) { return version.data(); }
@@ -31,6 +36,12 @@ LedgeBuffer* ledge_buffer_create(void) {
 }
 
 void ledge_buffer_destroy(LedgeBuffer* buffer) { delete buffer; }
+
+LedgeSnapshot* ledge_snapshot_create(void) {
+  return guard(nullptr, "Snapshot::Snapshot", [] { return new LedgeSnapshot; });
+}
+
+void ledge_snapshot_destroy(LedgeSnapshot* snapshot) { delete snapshot; }
 
 const char* ledge_stage_name(LedgeStage stage) {
   return guard(nullptr, "stage_name",
@@ -52,8 +63,9 @@ LedgeWorld* ledge_world_create(const LedgeWorldDef* def) {
 }
 
 void ledge_world_destroy(LedgeWorld* world) {
-  guard(world, "World::~World", [&] {
+  guard(world, "World::destroy", [&] {
     if (world != nullptr && world->own == nullptr) refuse("world", " belongs to a scene");
+    check_idle(world);
     delete world;
   });
 }
@@ -67,22 +79,32 @@ LedgeWorldDef ledge_world_def(const LedgeWorld* world) {
 }
 
 void* ledge_world_allocate(const LedgeWorld* world, size_t size, size_t alignment) {
-  return guard(world, "World::allocator", [&] {
+  return guard(world, "World::allocate", [&] {
     check_alignment(alignment);
+    if (size > PTRDIFF_MAX) throw std::bad_alloc();  // Rounding it up to the alignment could overflow.
     return object(world, "world").allocator().allocate(size, alignment);
   });
 }
 
 void ledge_world_deallocate(const LedgeWorld* world, void* memory, size_t size, size_t alignment) {
-  guard(world, "World::allocator", [&] {
+  guard(world, "World::deallocate", [&] {
     check_alignment(alignment);
     if (memory != nullptr) object(world, "world").allocator().deallocate(memory, size, alignment);
   });
 }
 
+LedgeFixedStep* ledge_fixed_step_create(LedgeWorld* world, float time_step, float longest_frame) {
+  return guard(world, "FixedStep::FixedStep", [&] {
+    const FixedStep steps(object(world, "world"), time_step, longest_frame);
+    return new LedgeFixedStep{world, time_step, longest_frame, world->loads, steps};
+  });
+}
+
+void ledge_fixed_step_destroy(LedgeFixedStep* fixed_step) { delete fixed_step; }
+
 int32_t ledge_fixed_step_advance_with(LedgeFixedStep* fixed_step, float seconds, void (*step)(void*, float),
                                       void* context) {
-  return guard(nullptr, "FixedStep::advance", [&] {
+  return guard(fixed_step, "FixedStep::advance", [&] {
     auto& call = need(step, "step");
     return object(fixed_step, "fixed_step").advance(seconds, [&](float dt) { call(context, dt); });
   });
@@ -97,7 +119,12 @@ LedgeScene* ledge_scene_create(const LedgeWorldDef* host) {
   });
 }
 
-void ledge_scene_destroy(LedgeScene* scene) { delete scene; }
+void ledge_scene_destroy(LedgeScene* scene) {
+  guard(scene, "Scene::destroy", [&] {
+    check_idle(world_of(scene));
+    delete scene;
+  });
+}
 
 LedgeWorld* ledge_scene_world(LedgeScene* scene) {
   return guard(scene, "Scene::world", [&] { return &need(scene, "scene").world; });

@@ -194,6 +194,10 @@ typedef struct LedgeCell {
 } LedgeCell;
 LEDGE_API LedgeCell ledge_default_cell(void);
 
+/// For any kind of id.
+#define LEDGE_ID_IS_NULL(id) ((id).index == 0)
+#define LEDGE_IDS_EQUAL(a, b) ((a).index == (b).index && (a).generation == (b).generation)
+
 // ---------------------------------------------------------------------------------------------------------------------
 // How a world says no, and the limits past which it does.
 
@@ -316,21 +320,21 @@ typedef struct LedgeTiles {
 } LedgeTiles;
 LEDGE_API LedgeTiles ledge_default_tiles(void);
 
-/// The members of `LedgeGeometry`, in the same order.
-typedef uint8_t LedgeShapeKind;
+/// Names a member of `LedgeGeometry`. Zero, and the values of `LedgeShapeKind`, are refused.
+typedef uint8_t LedgeGeometryKind;
 enum {
-  LEDGE_SHAPE_KIND_CIRCLE = 0,
-  LEDGE_SHAPE_KIND_CAPSULE = 1,
-  LEDGE_SHAPE_KIND_SEGMENT = 2,
-  LEDGE_SHAPE_KIND_BOX = 3,
-  LEDGE_SHAPE_KIND_POLYGON = 4,
-  LEDGE_SHAPE_KIND_CHAIN = 5,
-  LEDGE_SHAPE_KIND_TILES = 6,
+  LEDGE_GEOMETRY_CIRCLE = 101,
+  LEDGE_GEOMETRY_CAPSULE = 102,
+  LEDGE_GEOMETRY_SEGMENT = 103,
+  LEDGE_GEOMETRY_BOX = 104,
+  LEDGE_GEOMETRY_POLYGON = 105,
+  LEDGE_GEOMETRY_CHAIN = 106,
+  LEDGE_GEOMETRY_TILES = 107,
 };
 
 /// Any kind of shape, in its body's frame.
 typedef struct LedgeGeometry {
-  LedgeShapeKind kind;  ///< Says which member holds.
+  LedgeGeometryKind kind;  ///< Says which member holds.
   union {
     LedgeCircle circle;
     LedgeCapsule capsule;
@@ -341,6 +345,18 @@ typedef struct LedgeGeometry {
     LedgeTiles tiles;
   };
 } LedgeGeometry;
+
+/// The members of `LedgeGeometry`.
+typedef uint8_t LedgeShapeKind;
+enum {
+  LEDGE_SHAPE_KIND_CIRCLE = 0,
+  LEDGE_SHAPE_KIND_CAPSULE = 1,
+  LEDGE_SHAPE_KIND_SEGMENT = 2,
+  LEDGE_SHAPE_KIND_BOX = 3,
+  LEDGE_SHAPE_KIND_POLYGON = 4,
+  LEDGE_SHAPE_KIND_CHAIN = 5,
+  LEDGE_SHAPE_KIND_TILES = 6,
+};
 
 /// All points within `radius` of a point, a line or a convex polygon. Every shape is made of such pieces.
 typedef struct LedgeConvex {
@@ -1135,7 +1151,35 @@ typedef struct LedgeGear {
 } LedgeGear;
 LEDGE_API LedgeGear ledge_default_gear(void);
 
-/// The members of `LedgeJointGeometry` in the same order, then `LedgeGear`.
+/// Names a member of `LedgeJointGeometry`. Zero, and the values of `LedgeJointKind`, are refused.
+typedef uint8_t LedgeJointGeometryKind;
+enum {
+  LEDGE_JOINT_GEOMETRY_REVOLUTE = 101,
+  LEDGE_JOINT_GEOMETRY_PRISMATIC = 102,
+  LEDGE_JOINT_GEOMETRY_WHEEL = 103,
+  LEDGE_JOINT_GEOMETRY_DISTANCE = 104,
+  LEDGE_JOINT_GEOMETRY_WELD = 105,
+  LEDGE_JOINT_GEOMETRY_MOTOR = 106,
+  LEDGE_JOINT_GEOMETRY_MOUSE = 107,
+  LEDGE_JOINT_GEOMETRY_PULLEY = 108,
+};
+
+/// Any joint between two bodies.
+typedef struct LedgeJointGeometry {
+  LedgeJointGeometryKind kind;  ///< Says which member holds.
+  union {
+    LedgeRevolute revolute;
+    LedgePrismatic prismatic;
+    LedgeWheel wheel;
+    LedgeDistanceJoint distance;
+    LedgeWeld weld;
+    LedgeMotorJoint motor;
+    LedgeMouse mouse;
+    LedgePulley pulley;
+  };
+} LedgeJointGeometry;
+
+/// The members of `LedgeJointGeometry`, then `LedgeGear`.
 typedef uint8_t LedgeJointKind;
 enum {
   LEDGE_JOINT_KIND_REVOLUTE = 0,
@@ -1148,21 +1192,6 @@ enum {
   LEDGE_JOINT_KIND_PULLEY = 7,
   LEDGE_JOINT_KIND_GEAR = 8,
 };
-
-/// Any joint between two bodies.
-typedef struct LedgeJointGeometry {
-  LedgeJointKind kind;  ///< Says which member holds.
-  union {
-    LedgeRevolute revolute;
-    LedgePrismatic prismatic;
-    LedgeWheel wheel;
-    LedgeDistanceJoint distance;
-    LedgeWeld weld;
-    LedgeMotorJoint motor;
-    LedgeMouse mouse;
-    LedgePulley pulley;
-  };
-} LedgeJointGeometry;
 
 /// What every kind of joint has.
 typedef struct LedgeJointDef {
@@ -1560,10 +1589,6 @@ typedef struct LedgeByteArray {
 
 // A world's state at one moment. Saving into the same snapshot again reuses its memory.
 
-/// Makes an empty one.
-LEDGE_API LedgeSnapshot* ledge_snapshot_create(void);
-/// Frees it.
-LEDGE_API void ledge_snapshot_destroy(LedgeSnapshot* snapshot);
 /// The state as a file's contents, for `ledge_world_load`. Valid until the next save into this snapshot.
 LEDGE_API LedgeByteArray ledge_snapshot_bytes(LedgeSnapshot* snapshot);
 /// The length of `ledge_snapshot_bytes`. Until that has been called, this takes as long as it does.
@@ -1586,6 +1611,11 @@ LEDGE_API uint64_t ledge_reader_row_count(const LedgeReader* reader, const char*
 LEDGE_API bool ledge_reader_read_bytes(LedgeReader* reader, void* bytes, uint32_t size);
 /// The plain bytes that have not been read yet.
 LEDGE_API LedgeByteArray ledge_reader_rest(const LedgeReader* reader);
+
+/// Makes an empty snapshot.
+LEDGE_API LedgeSnapshot* ledge_snapshot_create(void);
+/// Frees it.
+LEDGE_API void ledge_snapshot_destroy(LedgeSnapshot* snapshot);
 
 /// Writes `count` rows as a table. Each table of a module needs a different name.
 LEDGE_API void ledge_writer_write_rows(LedgeWriter* writer, const char* name, const LedgeColumns* columns,
@@ -1670,7 +1700,7 @@ LEDGE_API LedgeExplosion ledge_default_explosion(void);
 LEDGE_API LedgeWorldDef ledge_default_world_def(float units_per_meter);
 /// Makes a world. A null `def` stands for the default.
 LEDGE_API LedgeWorld* ledge_world_create(const LedgeWorldDef* def);
-/// Frees a world and all that it holds. Not from one of its own callbacks.
+/// Frees a world and all that it holds. Inside one of its own callbacks, that is refused.
 LEDGE_API void ledge_world_destroy(LedgeWorld* world);
 
 typedef struct LedgeBodyMoveArray {
@@ -1771,8 +1801,8 @@ LEDGE_API bool ledge_world_cast_shape(const LedgeWorld* world, const LedgeShapeC
 /// The first hit on each shape that a sliding piece meets, nearest first.
 LEDGE_API LedgeHitArray ledge_world_cast_shape_all(const LedgeWorld* world, const LedgeShapeCast* cast,
                                                    const LedgeQueryFilter* filter, LedgeBuffer* buffer);
-/// How far a body's solid shapes can go, sliding along what they would collide with. It moves nothing. Replaces `out`
-/// with what they met, in order. An overlap that they start in is left first. `out` may be null.
+/// How far a body's solid shapes can go, sliding along what they would collide with. It moves nothing. `out` gets what
+/// they met, in order. An overlap that they start in is left first. `out` may be null.
 LEDGE_API LedgeSlideResult ledge_world_slide(const LedgeWorld* world, LedgeBodyId body, const LedgeSlide* slide,
                                              const LedgeQueryFilter* filter, LedgeBuffer* buffer, LedgeHitArray* out);
 /// The shapes that contain a point.
@@ -1932,7 +1962,7 @@ typedef struct LedgeModuleDef {
   void (*destroy)(void* context);
 } LedgeModuleDef;
 
-/// Adds a module, which the world owns.
+/// Adds a module, which the world owns. It calls `save` at once: a file that lacks the module restores that state.
 LEDGE_API LedgeModule* ledge_world_add_module(LedgeWorld* world, const LedgeModuleDef* def);
 /// The `context` that it was added with, or null for one of Ledge's own.
 LEDGE_API void* ledge_module_context(const LedgeModule* module);
@@ -1940,13 +1970,14 @@ LEDGE_API void* ledge_module_context(const LedgeModule* module);
 // ---------------------------------------------------------------------------------------------------------------------
 // Steps of one length at any frame rate, and smooth poses to draw between them.
 
-// Turns the time of each frame into whole steps, so that the simulation does not depend on the frame rate.
-
-/// Both times are in seconds. A frame counts for at most `longest_frame`, so that a stall is not followed by a flood of
-/// steps. A bad value is reported, and its default is used. The world must outlive this.
+/// Both times are in seconds; 1/60 and 1/4 are usual. A frame counts for at most `longest_frame`, so that a stall is
+/// not followed by a flood of steps. The world must outlive this. On a scene's world, it starts afresh after each load.
 LEDGE_API LedgeFixedStep* ledge_fixed_step_create(LedgeWorld* world, float time_step, float longest_frame);
 /// Frees it.
 LEDGE_API void ledge_fixed_step_destroy(LedgeFixedStep* fixed_step);
+
+// Turns the time of each frame into whole steps, so that the simulation does not depend on the frame rate.
+
 /// Takes the steps that are due after a frame of `seconds`, and returns how many.
 LEDGE_API int32_t ledge_fixed_step_advance(LedgeFixedStep* fixed_step, float seconds);
 /// Where to draw a body in this frame: between its last two poses, and so up to one step in the past. A body that was
@@ -2516,8 +2547,8 @@ LEDGE_API LedgeTransform ledge_portals_map(const LedgePortals* portals, LedgePor
 LEDGE_API LedgeCrossingArray ledge_portals_crossings(const LedgePortals* portals);
 /// Every body that has an image now. A body may be in two mouths at once.
 LEDGE_API LedgePassageArray ledge_portals_passages(const LedgePortals* portals, LedgeBuffer* buffer);
-/// The first thing on a ray that goes through the open portals that it meets from the front. If `legs` is given, it is
-/// replaced with each straight part of the way. `legs` may be null, and then so may `buffer`.
+/// The first thing on a ray that goes through the open portals that it meets from the front. If `legs` is given, it
+/// gets each straight part of the way. `legs` may be null, and then so may `buffer`.
 LEDGE_API LedgePortalHit ledge_portals_cast_ray(const LedgePortals* portals, const LedgeRay* ray,
                                                 const LedgeQueryFilter* filter, LedgeBuffer* buffer,
                                                 LedgeRayArray* legs);
@@ -2569,8 +2600,8 @@ typedef struct LedgeProperty {
 LEDGE_API LedgeScene* ledge_scene_create(const LedgeWorldDef* host);
 /// Frees a scene and its world.
 LEDGE_API void ledge_scene_destroy(LedgeScene* scene);
-/// Its world. This pointer, and those to the mechanics, follow the scene from one load to the next. Hooks, modules and
-/// a `LedgeFixedStep` belong to the world that a load replaces.
+/// Its world. This pointer, and those to the mechanics, follow the scene from one load to the next. Hooks and modules
+/// belong to the world that a load replaces.
 LEDGE_API LedgeWorld* ledge_scene_world(LedgeScene* scene);
 
 typedef struct LedgePropertyArray {
@@ -2622,36 +2653,32 @@ LEDGE_API LedgeBodyId ledge_scene_body(const LedgeScene* scene, const char* name
 LEDGE_API LedgeShapeId ledge_scene_shape(const LedgeScene* scene, const char* name);
 LEDGE_API LedgeJointId ledge_scene_joint(const LedgeScene* scene, const char* name);
 LEDGE_API LedgePortalId ledge_scene_portal(const LedgeScene* scene, const char* name);
-/// The name that the file gave it, even if it has been removed; or else empty. It lasts until the next load.
+/// The name that the file gave it, even if it has been removed; or else empty.
 LEDGE_API const char* ledge_scene_name_of_body(const LedgeScene* scene, LedgeBodyId body, LedgeBuffer* buffer);
-/// The name that the file gave it, even if it has been removed; or else empty. It lasts until the next load.
+/// The name that the file gave it, even if it has been removed; or else empty.
 LEDGE_API const char* ledge_scene_name_of_shape(const LedgeScene* scene, LedgeShapeId shape, LedgeBuffer* buffer);
-/// The name that the file gave it, even if it has been removed; or else empty. It lasts until the next load.
+/// The name that the file gave it, even if it has been removed; or else empty.
 LEDGE_API const char* ledge_scene_name_of_joint(const LedgeScene* scene, LedgeJointId joint, LedgeBuffer* buffer);
-/// The name that the file gave it, even if it has been removed; or else empty. It lasts until the next load.
+/// The name that the file gave it, even if it has been removed; or else empty.
 LEDGE_API const char* ledge_scene_name_of_portal(const LedgeScene* scene, LedgePortalId portal, LedgeBuffer* buffer);
-/// The `ledge_scene_properties` that the file gave the scene, a body, or a shape or kind of tile, even if it has been
-/// removed.
+/// The "properties" that the file gave the scene, a body, or a shape or kind of tile, even if it has been removed.
 LEDGE_API LedgeProperty ledge_scene_properties(const LedgeScene* scene);
-/// The `ledge_scene_properties` that the file gave the scene, a body, or a shape or kind of tile, even if it has been
-/// removed.
+/// The "properties" that the file gave the scene, a body, or a shape or kind of tile, even if it has been removed.
 LEDGE_API LedgeProperty ledge_scene_properties_of_body(const LedgeScene* scene, LedgeBodyId body);
-/// The `ledge_scene_properties` that the file gave the scene, a body, or a shape or kind of tile, even if it has been
-/// removed.
+/// The "properties" that the file gave the scene, a body, or a shape or kind of tile, even if it has been removed.
 LEDGE_API LedgeProperty ledge_scene_properties_of_shape(const LedgeScene* scene, LedgeShapeId shape);
-/// How many of its kind the scene made before it. Empty for one that the scene did not make. False if there is none.
+/// How many of its kind the scene made before it. Only those that the scene made have a number. False if there is none.
 /// `out` may be null.
 LEDGE_API bool ledge_scene_number_of_body(const LedgeScene* scene, LedgeBodyId body, uint64_t* out);
-/// How many of its kind the scene made before it. Empty for one that the scene did not make. False if there is none.
+/// How many of its kind the scene made before it. Only those that the scene made have a number. False if there is none.
 /// `out` may be null.
 LEDGE_API bool ledge_scene_number_of_joint(const LedgeScene* scene, LedgeJointId joint, uint64_t* out);
-/// How many of its kind the scene made before it. Empty for one that the scene did not make. False if there is none.
+/// How many of its kind the scene made before it. Only those that the scene made have a number. False if there is none.
 /// `out` may be null.
 LEDGE_API bool ledge_scene_number_of_portal(const LedgeScene* scene, LedgePortalId portal, uint64_t* out);
 /// The scene's live bodies, in the order of creation.
 LEDGE_API LedgeBodyIdArray ledge_scene_bodies(const LedgeScene* scene, LedgeBuffer* buffer);
-/// The `ledge_scene_color` of a live shape, or else of its body, as 0xRRGGBB. False if there is none. `out` may be
-/// null.
+/// The "color" of a live shape, or else of its body, as 0xRRGGBB. False if there is none. `out` may be null.
 LEDGE_API bool ledge_scene_color(const LedgeScene* scene, LedgeShapeId shape, uint32_t* out);
 
 // ---------------------------------------------------------------------------------------------------------------------
@@ -2701,8 +2728,8 @@ LEDGE_API bool ledge_is_level(const char* file);
 LEDGE_API bool ledge_load_level(LedgeScene* scene, const char* file, const LedgeImportOptions* options,
                                 LedgeBuffer* buffer, LedgeImportReport* report);
 
-/// Likewise, but replaces `json` with the text of a scene file that needs no other. A null `options` stands for the
-/// default. `json` may be null. `report` may be null. False on failure.
+/// Likewise, but `json` gets the text of a scene file that needs no other. A null `options` stands for the default.
+/// `json` may be null. `report` may be null. False on failure.
 LEDGE_API bool ledge_import_level(const char* file, const LedgeImportOptions* options, LedgeBuffer* buffer,
                                   const char** json, LedgeImportReport* report);
 

@@ -36,14 +36,6 @@ LedgePortals* ledge_world_add_portals(LedgeWorld* world) { return add_mechanic<L
 
 LedgePortals* ledge_world_find_portals(LedgeWorld* world) { return find_mechanic<LedgePortals>(world); }
 
-void ledge_fixed_step_destroy(LedgeFixedStep* fixed_step) { delete fixed_step; }
-
-LedgeSnapshot* ledge_snapshot_create(void) {
-  return guard(nullptr, "Snapshot::Snapshot", [] { return new LedgeSnapshot{}; });
-}
-
-void ledge_snapshot_destroy(LedgeSnapshot* snapshot) { delete snapshot; }
-
 LedgeRotation ledge_default_rotation(void) { return defaults<Rotation>(); }
 
 LedgeTransform ledge_default_transform(void) { return defaults<Transform>(); }
@@ -801,11 +793,6 @@ void ledge_body_set_image_map(LedgeWorld* world, LedgeBodyId body, const LedgeIm
   return guard(world, "Body::set_image_map", [&] {
     object(world, "world").body(to_cpp<BodyId>(body, "body")).set_image_map(pointer_to_cpp<ImageMap>(map, "map"));
   });
-}
-
-LedgeFixedStep* ledge_fixed_step_create(LedgeWorld* world, float time_step, float longest_frame) {
-  return guard(world, "FixedStep::FixedStep",
-               [&] { return new LedgeFixedStep{FixedStep(object(world, "world"), time_step, longest_frame)}; });
 }
 
 int32_t ledge_fixed_step_advance(LedgeFixedStep* fixed_step, float seconds) {
@@ -1671,17 +1658,18 @@ LedgeModule* ledge_world_find_module(LedgeWorld* world, const char* name) {
 
 LedgeHookId ledge_world_on_before_step(LedgeWorld* world, LedgeBeforeStepFn* hook, void* context) {
   return guard(world, "World::on_before_step", [&] {
-    return to_c<LedgeHookId>(object(world, "world").on_before_step([call = &need(hook, "hook"), context](float dt) {
-      return call(context, to_c<float>(dt));
-    }));
+    return to_c<LedgeHookId>(
+        object(world, "world").on_before_step([world, call = &need(hook, "hook"), context](float dt) {
+          return call_back(*world, call, context, to_c<float>(dt));
+        }));
   });
 }
 
 LedgeHookId ledge_world_on_pre_solve(LedgeWorld* world, LedgePreSolveFn* hook, void* context) {
   return guard(world, "World::on_pre_solve", [&] {
     return to_c<LedgeHookId>(
-        object(world, "world").on_pre_solve([call = &need(hook, "hook"), context](Contact& contact) {
-          return call(context, lend(contact));
+        object(world, "world").on_pre_solve([world, call = &need(hook, "hook"), context](Contact& contact) {
+          return call_back(*world, call, context, lend(contact));
         }));
   });
 }
@@ -1689,17 +1677,18 @@ LedgeHookId ledge_world_on_pre_solve(LedgeWorld* world, LedgePreSolveFn* hook, v
 LedgeHookId ledge_world_on_accept_hit(LedgeWorld* world, LedgeAcceptHitFn* hook, void* context) {
   return guard(world, "World::on_accept_hit", [&] {
     return to_c<LedgeHookId>(
-        object(world, "world").on_accept_hit([call = &need(hook, "hook"), context](const PendingHit& hit) {
-          return call(context, c_pointer(hit));
+        object(world, "world").on_accept_hit([world, call = &need(hook, "hook"), context](const PendingHit& hit) {
+          return call_back(*world, call, context, c_pointer(hit));
         }));
   });
 }
 
 LedgeHookId ledge_world_on_after_step(LedgeWorld* world, LedgeAfterStepFn* hook, void* context) {
   return guard(world, "World::on_after_step", [&] {
-    return to_c<LedgeHookId>(object(world, "world").on_after_step([call = &need(hook, "hook"), context](float dt) {
-      return call(context, to_c<float>(dt));
-    }));
+    return to_c<LedgeHookId>(
+        object(world, "world").on_after_step([world, call = &need(hook, "hook"), context](float dt) {
+          return call_back(*world, call, context, to_c<float>(dt));
+        }));
   });
 }
 
