@@ -108,14 +108,14 @@ TEST_CASE("a body slides over the joins of a ledge, and on to solid ground, with
   });
 }
 
-TEST_CASE("a body that a heavy load presses into a ledge still crosses its joins") {
+TEST_CASE("a ledge bears a body under a heavy load, and lets it cross its joins") {
   for_seeds(10, [](Random& random) {
     Level level;
     add_ledge(level, random, {});
     const BodyId sled = level.add_upright({-3.5f, 0.2f}, Box{.size = {0.6f, 0.4f}}, {.friction = 0});
     const BodyId load = level.add_upright({-3.5f, 0.9f}, Box{}, {.density = 60, .friction = 0});
     level.run(60);
-    REQUIRE(level.feet(sled) < -0.006f);
+    CHECK(level.feet(sled) == near(0, 0.005));
     for (const BodyId body : {sled, load}) level.body(body).set_velocity({3, 0});
     level.run(120);
     CHECK(level.at(sled) == near({2.5f, 0.2f}, 0.1));

@@ -188,6 +188,22 @@ TEST_CASE("a pile is packed, and not crushed") {
   });
 }
 
+TEST_CASE("a press stops on a large heap, and goes on when the heap is gone") {
+  Level level;
+  level.add_static({0, 0}, Chain{{{0, 9}, {0, 0}, {4, 0}, {4, 9}}});
+  std::vector<BodyId> heap;
+  for (int i = 0; i < 49; ++i)
+    heap.push_back(level.add_ball(0.55f * Vec2(i % 7, i / 7) + 0.3f + 0.003f * Vec2(i * 7 % 11, 0), 0.25f));
+  level.run(150);
+  const BodyId press = level.add_lift({3.98f, 0.2f}, {2, 4}, {2, 0.2f}, 1);
+  CHECK(level.most(150, [&] { return level.overlap(heap); }) < 0.04f);
+  CHECK(level.platforms.state(press).pinched);
+  const float held = level.at(press).y;
+  for (const BodyId ball : std::span(heap).first(7)) level.destroy(ball);
+  level.run(90);
+  CHECK(level.at(press).y < held - 0.3f);
+}
+
 TEST_CASE("a platform ploughs through a loose pile") {
   for_seeds(4, [](Random& random) {
     Level level;

@@ -11,7 +11,7 @@ struct Range : PortalWorld {
     return portals.fit(pair, end, cast_ray({from, to}).value(), surfaces);
   }
 
-  PortalId pair = portals.add({.a = {{0, -99}}, .b = {{0, 99}}, .width = 2, .open = false});
+  PortalId pair = portals.add({.width = 2, .open = false});
 };
 
 }  // namespace
@@ -33,6 +33,12 @@ TEST_CASE("a mouth slides from edges and corners, however the wall is made") {
     CHECK(fit.mouth.normal() == near({0, 1}, 1e-6));
     CHECK(!fit.mouth.body);
   }
+}
+
+TEST_CASE("a mouth that has not been placed is in nobody's way") {
+  Range range;
+  range.add_static({-0.5f, 0}, Box{.size = {1, 9}});
+  CHECK(range.shoot({5, 0}, {-5, 0}));
 }
 
 TEST_CASE("a mouth that does not fit says why") {
@@ -61,6 +67,7 @@ TEST_CASE("a fitted mouth rides on a turned body, and its rims carry the surface
   const MouthFit fit = range.shoot({0, 5}, {0, 0});
   CHECK(fit.mouth.body == panel);
   range.portals.place(range.pair, PortalEnd::a, fit.mouth);
+  range.portals.place(range.pair, PortalEnd::b, {{50, 0}});
   range.portals.set_open(range.pair, true);
   std::vector<ShapeId> shapes;
   range.body(panel).shapes(shapes);
@@ -107,7 +114,8 @@ TEST_CASE("a chain that falls on a rim in the open stays whole, and closing leav
 TEST_CASE("a body falls asleep between two floor mouths, and comes out when they close") {
   PortalWorld world;
   const PortalId portal = world.add_holes(false);
-  const Body crate = world.body(world.add_body({.position = {0, 1}, .linear_damping = 3}, Box{}));
+  const Body crate = world.body(world.add_body(
+      GENERATE(BodyDef{.position = {0, 1}, .linear_damping = 3}, BodyDef{.position = {0, 0.003f}}), Box{}));
   world.run(600);
   CHECK(!crate.is_awake());
   CHECK(crate.position().y == near(0, 0.001));

@@ -155,7 +155,7 @@ Vec2 Areas::gravity_at(Vec2 point) const {
   const FloatMode mode;
   area::ZoneFinder finder;  // Its own, since many threads may ask at once.
   area::GravitySum sum;
-  for (const area::Zone& zone : finder.near(world, state_->areas, {point, point}, {})) sum.add(zone, point, {0, 0}, 0);
+  for (const area::Zone* zone : finder.near(world, state_->areas, {point, point}, {})) sum.add(*zone, point, {0, 0}, 0);
   return sum.total().value_or(world.gravity());
 }
 

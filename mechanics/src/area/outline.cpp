@@ -8,6 +8,16 @@ namespace {
 // Arcs are drawn in sixteenths of a turn, which puts a ball's waterline within 1% of its radius.
 constexpr int circle_corners = 16;
 constexpr Rotation arc_step{0.92387953f, 0.38268343f};
+constexpr std::array<Rotation, circle_corners> circle = [] {
+  std::array<Rotation, circle_corners> turns{};
+  for (std::size_t i = 1; i < turns.size(); ++i) {
+    const Rotation last = turns[i - 1];
+    turns[i] = i >= 4 ? Rotation{-turns[i - 4].sin, turns[i - 4].cos}
+                      : Rotation{last.cos * arc_step.cos - last.sin * arc_step.sin,
+                                 last.sin * arc_step.cos + last.cos * arc_step.sin};
+  }
+  return turns;
+}();
 // The radius of the regular polygon that has the area of a unit circle.
 constexpr float equal_area_radius = 1.0130f;
 // The cosine of one and a half steps. An arc with less than that left ends in one stroke.
@@ -25,8 +35,8 @@ Outline::Outline(const Convex& piece, Vec2 axis) {
     std::ranges::copy(piece.points, points_.begin());
     count_ = count;
   } else if (count == 1) {
-    for (int i = 0; i < circle_corners; ++i, axis = arc_step * axis)
-      add(piece.points[0] + equal_area_radius * piece.radius * axis);
+    const Vec2 spoke = equal_area_radius * piece.radius * axis;
+    for (count_ = 0; const Rotation turn : circle) points_[count_++] = piece.points[0] + turn * spoke;
   } else {
     Vec2 out = -perp(glm::normalize(edge_from(piece, count - 1)));
     for (std::size_t i = 0; i < count; ++i) {
@@ -84,10 +94,14 @@ void Outline::clip(const HalfPlane& side, std::pmr::vector<Outline>* offcuts) {
 
 void Outline::clip(const Convex& piece, std::pmr::vector<Outline>* offcuts) {
   const std::size_t edges = piece.count > 1 ? piece.corners().size() : 0;
+  float squared_reach = 0;
+  for (const Vec2 corner : corners()) squared_reach = std::max(squared_reach, glm::dot(corner, corner));
   for (std::size_t i = 0; i < edges; ++i) {
     const Vec2 out = -perp(edge_from(piece, i));
     const float rounding = piece.radius > 0 ? piece.radius * glm::length(out) : 0;
-    clip({out, glm::dot(out, piece.points[i]) + rounding}, offcuts);
+    const float level = glm::dot(out, piece.points[i]) + rounding;
+    // Most edges are out of reach of the origin, which is in the body.
+    if (level <= 0 || level * level < squared_reach * glm::dot(out, out)) clip({out, level}, offcuts);
   }
   if (piece.radius > 0 && !empty()) clip_to_arcs(piece, offcuts);
 }

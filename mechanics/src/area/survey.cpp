@@ -65,6 +65,7 @@ struct Surveyor::Subject {
   float spin;
   std::span<const Mouth> mouths;
   Rotation turn{};  // Over the step.
+  float mass = 0;
   float inverse_mass = 0;
   float inverse_inertia = 0;
   float inverse_area = 0;
@@ -88,15 +89,15 @@ bool Surveyor::affects(const Zone& zone) const {
          });
 }
 
-std::optional<Vec2> Surveyor::gravity_on(const Subject& subject, std::span<const Zone> zones) const {
+std::optional<Vec2> Surveyor::gravity_on(const Subject& subject, Zones zones) const {
   // What is behind a mouth is not there: a centre that is gets the gravity of the opening.
   Vec2 point = subject.center;
   for (const Mouth& mouth : subject.mouths)
     point += std::max(world_->slop() - glm::dot(point - mouth.position, mouth.normal()), 0.f) * mouth.normal();
   GravitySum sum;
-  for (const Zone& zone : zones) {
-    if ((zone.area->has_gravity || zone.area->strength != 0) && affects(zone))
-      sum.add(zone, point, subject.velocity, dt_ / 2);
+  for (const Zone* zone : zones) {
+    if ((zone->area->has_gravity || zone->area->strength != 0) && affects(*zone))
+      sum.add(*zone, point, subject.velocity, dt_ / 2);
   }
   return sum.total();
 }
@@ -106,15 +107,16 @@ Finding Surveyor::survey(const ConstBody& body, std::span<const Mouth> mouths) {
   body.pieces(pieces_);
   Aabb box{subject.center, subject.center};
   for (const ShapePiece& part : pieces_) box = box.merged(part.piece.bounds());
-  const std::span<const Zone> zones = finder_.near(*world_, *areas_, box.swept(dt_ * subject.velocity), body.source());
+  const Zones zones = finder_.near(*world_, *areas_, box.swept(dt_ * subject.velocity), body.source());
   Finding found{gravity_on(subject, zones), {}};
-  if (std::ranges::none_of(zones, [](const Zone& zone) { return zone.area->is_fluid; })) return found;
+  if (std::ranges::none_of(zones, [](const Zone* zone) { return zone->area->is_fluid; })) return found;
 
   float area = 0;
   for (const ShapePiece& part : pieces_) area += area_of(part.piece);
   if (area <= 0) return found;
   const Mass mass = body.mass();
   subject.turn = small_turn(dt_ * subject.spin);
+  subject.mass = mass.mass;
   subject.inverse_mass = 1 / mass.mass;
   subject.inverse_inertia = mass.inertia > 0 ? 1 / mass.inertia : 0;
   subject.inverse_area = 1 / area;
@@ -126,7 +128,7 @@ Finding Surveyor::survey(const ConstBody& body, std::span<const Mouth> mouths) {
 }
 
 // Each zone takes its part of what the zones before it have left dry.
-void Surveyor::soak_piece(const Subject& subject, const ShapePiece& part, std::span<const Zone> zones, Soak& soak) {
+void Surveyor::soak_piece(const Subject& subject, const ShapePiece& part, Zones zones, Soak& soak) {
   Convex piece = part.piece;
   for (Vec2& point : piece.points) point = subject.turn * (point - subject.center);
   dry_.clear();
@@ -136,12 +138,13 @@ void Surveyor::soak_piece(const Subject& subject, const ShapePiece& part, std::s
     dry_[0].clip({-mouth.normal(), glm::dot(mouth.normal(), ahead - mouth.position)});
 
   const Filter filter = world_->shape(part.shape).filter();
-  for (const Zone& zone : zones) {
+  for (const Zone* next : zones) {
+    const Zone& zone = *next;
     if (!zone.area->is_fluid || !zone.filter.accepts(filter)) continue;
-    Convex fluid = *zone.piece;
+    Convex fluid = zone.piece;
     const Vec2 drift = dt_ * (zone.velocity_at(subject.center) - subject.velocity);
     for (Vec2& point : fluid.points) point = point - subject.center + drift;
-    if (&zone == &zones.back()) {
+    if (next == zones.back()) {
       for (Outline& outline : dry_) {
         outline.clip(fluid);
         soak_part(subject, outline, zone, soak);
@@ -175,7 +178,7 @@ void Surveyor::soak_part(const Subject& subject, const Outline& wet, const Zone&
   // Drag acts on every wet point alike, so it also turns a body that is wet on one side.
   const float per_area = std::max(subject.inverse_area, area.density * subject.inverse_mass);
   const float rate = area.drag * per_area;
-  const float turn_rate = rate * subject.inverse_inertia / subject.inverse_mass;
+  const float turn_rate = rate * subject.inverse_inertia * subject.mass;
   const float spin_drag = turn_rate * moments.polar + area.angular_drag * per_area * moments.area;
   soak.drag += rate * moments.area;
   soak.pull += rate * (moments.area * slip + spin_slip * perp(moments.first));

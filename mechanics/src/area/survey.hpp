@@ -51,8 +51,8 @@ class Surveyor {
   struct Subject;
 
   bool affects(const Zone& zone) const;
-  std::optional<Vec2> gravity_on(const Subject& subject, std::span<const Zone> zones) const;
-  void soak_piece(const Subject& subject, const ShapePiece& part, std::span<const Zone> zones, Soak& soak);
+  std::optional<Vec2> gravity_on(const Subject& subject, Zones zones) const;
+  void soak_piece(const Subject& subject, const ShapePiece& part, Zones zones, Soak& soak);
   void soak_part(const Subject& subject, const Outline& wet, const Zone& zone, Soak& soak) const;
 
   const World* world_;

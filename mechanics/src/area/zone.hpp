@@ -43,36 +43,41 @@ struct Area {
   }
 };
 
-/// What an area takes from its sensor and its body at this moment.
-struct Placement {
-  Placement() = default;
-  Placement(const World& world, const Area& placed);
-
+/// One piece of an area, with what it takes from its sensor and its body at this moment.
+struct Zone {
   Vec2 velocity_at(Vec2 point) const { return velocity + spin * perp(point - transform.position); }
 
-  const Area* area = nullptr;
-  Filter filter{};
-  Transform transform{};
-  Vec2 velocity{0, 0};  ///< Of its body's origin.
-  float spin = 0;
+  const Area* area;
+  Convex piece;  ///< In the world.
+  Aabb bounds;
+  Filter filter;
+  Transform transform;
+  Vec2 velocity;  ///< Of its body's origin.
+  float spin;
 };
 
-/// One piece of an area.
-struct Zone : Placement {
-  const Convex* piece;  ///< In the world.
-};
+/// Some zones, the prevailing one first.
+using Zones = std::span<const Zone* const>;
 
 /// Finds the zones near a place. It must be cleared after the world or the areas change.
 class ZoneFinder {
  public:
-  /// Those near a box, the prevailing one first, less those of `ignored`. They last until the next call.
-  std::span<const Zone> near(const World& world, const IdTable<Area>& areas, const Aabb& box, BodyId ignored);
-  void clear() { latest_ = {}; }
+  /// Those near a box, less those of `ignored`. They last until the next call.
+  Zones near(const World& world, const IdTable<Area>& areas, const Aabb& box, BodyId ignored);
+  void clear() {
+    region_.reset();
+    is_sparse_ = true;
+  }
 
  private:
+  void search(const World& world, const IdTable<Area>& areas, const Aabb& box);
+
+  // Bodies that follow each other are often in the same few zones, so a search covers more than was asked for.
+  std::optional<Aabb> region_;
+  bool is_sparse_ = true;  // No wide search has found many pieces yet.
+  std::vector<Zone> in_region_;
+  std::vector<const Zone*> near_;
   std::vector<ShapePiece> pieces_;
-  std::vector<Zone> zones_;
-  Placement latest_;  // Most bodies are in the same area as the one before.
 };
 
 /// Combines the gravity of the zones that hold a point.

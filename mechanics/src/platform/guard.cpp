@@ -22,6 +22,16 @@ constexpr double heavy_share = 0.05;
 // A platform that does less than this share of another mover's work is not the one that is pinching.
 constexpr double own_share = 0.02;
 
+// Solving a heap takes many times as long as the step, and stirring one rarely pinches anything. So in a heap the guard
+// looks ahead through the nearest bodies only, and through them all once it feels the heap press back.
+constexpr std::size_t heap_bodies = 32;  // Fewer are solved whole in about a millisecond.
+constexpr std::size_t near_bodies = 10;  // About those that a paddle touches.
+constexpr float heap_contacts = 1.3f;    // With other bodies, for each one. A row or a column has 1, and a heap 2 or 3.
+// Metres per second squared that a platform's force would give the near part of a heap. A paddle that stirs 100 balls
+// stays below it, and a press that meets them passes it at once.
+constexpr float packing_acceleration = 70;
+constexpr std::uint64_t heap_period = 16;  // Steps between looks through a whole heap, while a pinch lasts.
+
 bool encloses(const Aabb& outer, const Aabb& inner) {
   return outer.lower.x <= inner.lower.x && outer.lower.y <= inner.lower.y && outer.upper.x >= inner.upper.x &&
          outer.upper.y >= inner.upper.y;
@@ -115,13 +125,64 @@ std::optional<Finding> Guard::examine(const Platform& platform, const Plan& plan
   const float length = std::min(pace + foresight(platform), std::max(plan.to_stop, pace));
   SqueezeBuilder::Trial trial{platform.id, plan.move * (length / pace), length / pace, length};
 
+  trial.most_bodies = heap_bodies;
+  if (!builder_.gather(trial, squeeze_)) return std::nullopt;
+  if (!builder_.is_whole() && is_heap()) {
+    const bool pressed = plan.was_pinched || is_pressed(platform.id);
+    trial.most_bodies = near_bodies;
+    builder_.gather(trial, squeeze_);
+    const std::optional<Finding> near = judge(platform, plan, trial, pace);
+    if (!pressed || (near && near->share == 0)) return near;
+    const bool can_wait = platform.yields() ? platform.velocity.is_zero() : platform.on_crush == OnCrush::ignore;
+    if (plan.was_pinched && can_wait && world_->step_count() % heap_period != 0) return Finding{};
+  }
+  trial.most_bodies = SqueezeBuilder::Trial{}.most_bodies;
+  if (!builder_.is_whole()) builder_.gather(trial, squeeze_);
+  return judge(platform, plan, trial, pace);
+}
+
+// Whether the gathered bodies lie many ways against each other.
+bool Guard::is_heap() const {
+  std::size_t contacts = 0;
+  const SqueezeBuilder::Link* last = nullptr;
+  for (const SqueezeBuilder::Link& link : builder_.links()) {
+    const bool is_new = !last || last->mover != link.mover || last->other_mover != link.other_mover;
+    if (is_new && link.other_shape && link.other_mover != Squeeze::fixed) ++contacts;
+    last = &link;
+  }
+  return static_cast<float>(contacts) > heap_contacts * static_cast<float>(heap_bodies);
+}
+
+// Whether in the last step the gathered bodies pushed back harder than their inertia explains, or sank into each other.
+bool Guard::is_pressed(BodyId platform) {
+  float overlap = 0;
+  float touching = 0;
+  for (const SqueezeBuilder::Link& link : builder_.links()) {
+    if (link.overlap <= 0) continue;
+    overlap += link.overlap;
+    ++touching;
+  }
+  if (overlap > touching * world_->slop()) return true;
+
+  world_->body(platform).contacts(touches_);
+  float kick = 0;  // The sum of the speeds that its contacts would give the bodies that they are with.
+  for (const Touch& touch : touches_) kick += touch.impulse / world_->body(touch.body_b).mass().mass;
+  const auto bodies = static_cast<float>(builder_.members().size());
+  return kick > bodies * packing_acceleration * world_->units_per_meter() * fleet_->step_seconds;
+}
+
+// Solves the problem that has been gathered for `trial`.
+std::optional<Finding> Guard::judge(const Platform& platform, const Plan& plan, SqueezeBuilder::Trial trial,
+                                    float pace) {
+  const float slop = world_->slop();
+  const float length = trial.length;
   float room = 0;
   Reading reading;
-  const bool standing = plan.was_pinched && platform.yields() && platform.velocity.is_zero();
+  const bool standing = plan.was_pinched && platform.yields() && platform.velocity.is_zero() && builder_.is_whole();
   if (standing && platform.id.index >= dead_ends_.size()) dead_ends_.resize(platform.id.index + 1);
   std::uint64_t problem = 0;
   do {
-    if (!builder_.gather(trial, squeeze_)) return std::nullopt;
+    if (!trial.others_close && !builder_.gather(trial, squeeze_)) return std::nullopt;
     if (standing && trial.others_close) {
       problem = fingerprint(platform, pace);
       if (problem == dead_ends_[platform.id.index]) return Finding{};

@@ -5,6 +5,7 @@
 #include "platform/record.hpp"
 #include "platform/squeeze.hpp"
 
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -20,6 +21,8 @@ class SqueezeBuilder {
     float stretch = 1;         ///< How many times longer.
     float length = 0;          ///< Of `move`, where it pushes.
     bool others_close = true;  ///< Whether other kinematic bodies may close in.
+    /// The flood stops after this many bodies. Those that it has reached beyond them are held by nothing.
+    std::size_t most_bodies = std::numeric_limits<std::size_t>::max();
   };
 
   /// A dynamic body, or an image of one.
@@ -47,6 +50,8 @@ class SqueezeBuilder {
   /// Writes the problem for a trial. False if the platform pushes nothing.
   bool gather(const Trial& trial, Squeeze& squeeze);
 
+  /// Whether the last `gather` left nothing out.
+  bool is_whole() const { return expanded_ == members_.size(); }
   /// The members of the last `gather`, nearest the platform first.
   std::span<const Member> members() const { return members_; }
   /// Its links.

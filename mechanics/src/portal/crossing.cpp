@@ -35,6 +35,14 @@ bool is_poised(Network& network, const ConstBody& body, const Visit& visit) {
   return network.joints.empty() && body.field().force == Vec2{0, 0} && body.can_sleep() && network.world.def().sleep;
 }
 
+// Whether a lone body that is `depth` past a plane, and is being pulled back, will get no further than the slop.
+// Such a swing cannot be seen, and would raise a crossing every few steps for ever.
+bool is_last_swing(Network& network, const ConstBody& body, float depth, float speed, float pull) {
+  if (pull <= 0 || speed * speed > 2 * pull * (network.world.slop() - depth)) return false;
+  body.joints(network.joints);
+  return network.joints.empty();
+}
+
 // Moves a body's centre through a mouth, or back out of it. The step gave it the gravity of the side where
 // it started, so give it that of the other side for the time that it has spent there.
 void change_stage(Network& network, BodyId id, Visit& visit, float dt) {
@@ -57,7 +65,9 @@ void change_stage(Network& network, BodyId id, Visit& visit, float dt) {
   const float time = 2 * beyond < speeds * dt ? 2 * beyond / speeds : dt;
   Vec2 shift = time * time / 2 * change;
   Vec2 kick = time * change;
-  const bool held = beyond + glm::dot(shift, onwards) <= 0;
+  const float reached = beyond + glm::dot(shift, onwards);
+  const bool held = reached <= 0 || (!pushed && is_last_swing(network, body, reached, speed + glm::dot(kick, onwards),
+                                                              -glm::dot(gravity + change, onwards)));
   if (held) {
     // Gravity beyond the mouth has already turned it back: both sides hold it on the plane.
     shift -= (beyond + glm::dot(shift, onwards) + holding_depth * gate.aperture.slop) * onwards;

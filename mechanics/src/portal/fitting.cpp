@@ -52,6 +52,8 @@ void avoid_mouths(const Network& network, GateId moved, const Aperture& plane, I
   for (const Pair& pair : network.pairs.rows()) {
     for (std::uint32_t end = 0; end < 2 && network.find(pair.id); ++end) {
       if (GateId{pair.id, end} == moved || (!pair.open && pair.id != moved.portal)) continue;
+      const Mouth mouth = pair.gates[end].mouth();
+      if (!pair.open && mouth.position == Vec2{0, 0} && mouth.angle == 0 && !mouth.body) continue;  // Not placed yet.
       const Aperture other = network.current(pair.gates[end]).aperture;
       const Vec2 middle = plane.local(other.origin);
       if (glm::dot(other.normal, plane.normal) < nearly_parallel || glm::abs(middle.x) > plane.skin()) continue;
