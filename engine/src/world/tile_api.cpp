@@ -227,7 +227,10 @@ TileMapId World::create_tile_map(BodyId body, const TileMapDef& def) {
       return {};
     }
   }
-  append_stretches(edit.layout, {{0, 0}, grid.columns, grid.rows()}, grid.tiles, edit.laid);
+  // Each stretch is at least a piece, so past the limit there is no need to go on.
+  for (int row = 0; row < grid.rows() && edit.laid.size() <= limits::pieces; ++row) {
+    append_stretches(edit.layout, {{0, row}, grid.columns}, {&grid[{0, row}], columns}, edit.laid);
+  }
   return state_->model.tiles.id_of(create_map(call, body.index, edit, def.kinds));
 }
 

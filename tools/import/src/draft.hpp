@@ -75,6 +75,7 @@ struct Draft {
   std::vector<MouthDraft> mouths;
   std::optional<Point> player;  ///< Where it starts.
   std::size_t solids = 0;
+  std::size_t runs = 0;                 ///< Of like tiles along a row. Each is at least one piece.
   std::vector<std::string> candidates;  ///< Layers that have something that could be made solid.
 
  private:

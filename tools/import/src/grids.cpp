@@ -134,6 +134,11 @@ class GridWriter {
     const Meaning meaning =
         rules.refine(rules.refine(scope_.meaning, stamp.tileset, Holder::group, place), stamp.traits,
                      stamp.is_int_grid ? Holder::value : Holder::item, place, layer_.traits.name + ":" + number);
+    if (meaning.keys().value("type", "static") != scope_.meaning.keys().value("type", "static") &&
+        meaning.keys().contains("type")) {
+      draft_.warnings.add(
+          place, "a tile in a layer cannot move by itself: place it as an object, or give its layer the body's keys");
+    }
     const bool filled = stamp.is_int_grid || meaning.presence == Presence::always ||
                         (meaning.presence == Presence::by_layer && !has_collision_);
 
@@ -213,8 +218,16 @@ class GridWriter {
     maps_ += "},\"rows\":[";
     for (std::size_t row = 0; row < patch.rows && maps_.size() <= limits::scene_bytes; ++row) {
       maps_ += row == 0 ? "\n      \"" : ",\n      \"";
+      const std::string* before = nullptr;
       for (std::size_t cell = row * patch.columns; cell < (row + 1) * patch.columns; ++cell) {
-        for (const char byte : symbol_at(cell)) maps_.push_back(byte);
+        const std::string& symbol = symbol_at(cell);
+        for (const char byte : symbol) maps_.push_back(byte);
+        if (&symbol != before && symbol[0] != '.' && (before == nullptr || symbol != *before)) ++draft_.runs;
+        before = &symbol;
+      }
+      if (draft_.runs > limits::pieces) {
+        throw Fault("its tiles pass the limit of " + counted(limits::pieces, "convex piece") +
+                    ": split the map, or import one level at a time");
       }
       maps_ += '"';
     }
