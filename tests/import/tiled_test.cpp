@@ -146,6 +146,31 @@ TEST_CASE_METHOD(Importing, "each shape of object lies where it was drawn") {
   CHECK_THAT(report.warnings.at(0), Contains("bow") && Contains("hollow"));
 }
 
+TEST_CASE_METHOD(Importing, "what is likely a slip gets a warning, or an error if it cannot be built") {
+  const auto mouth = [](int y, int length, const std::string& facing) {
+    return R"(<object y=")" + std::to_string(y) + R"("><properties><property name="portal" value="blue"/>
+      <property name="facing" value=")" +
+           facing + R"("/></properties><polyline points="0,0 )" + std::to_string(length) + R"(,0"/></object>)";
+  };
+  load(map(layer(csv("1,99,1,1")) + objects(mouth(100, 32, "up") + mouth(200, 12, "down"))),
+       {.kinds = {{"A", "solid"}}, .player = Vec2{8, 30}});
+  CHECK(at({24, 8}).empty());
+  CHECK(body("player").position() == Vec2{8, 30});
+  REQUIRE(report.warnings.size() == 3);
+  CHECK_THAT(report.warnings[0], Contains("no tile 98"));
+  CHECK_THAT(report.warnings[1], Contains("differ in length"));
+  CHECK_THAT(report.warnings[2], Contains("inside something solid"));
+  CHECK_THAT(fault_of(map(layer(csv("1,1,1,1")) + objects(mouth(100, 32, "left") + mouth(200, 32, "up")))),
+             Contains("along its line"));
+}
+
+TEST_CASE_METHOD(Importing, "an object's shape has its name, even if a kind of tile wants that too") {
+  load(map(layer(csv("5,0,1,1")) +
+           objects(R"(<object name="coin" width="1" height="1"/><object name="coin" width="1" height="1"/>)")));
+  for (const char* name : {"coin", "coin#2"}) CHECK(scene.world().shape(scene.shape(name)).body() == scene.body(name));
+  CHECK(at({8, 8}) == "?coin#3");
+}
+
 TEST_CASE_METHOD(Importing, "options say what layers, classes and tiles are") {
   const std::string name = map(
       layer(csv("7,8,1,4")) + layer(csv("1,1,1,1"), R"(name="Far" width="2" height="2" offsetx="50" parallaxx="0.5")"));

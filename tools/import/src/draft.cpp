@@ -32,7 +32,7 @@ void find_guides(Draft& draft, const Json& properties, const std::string& id_pre
     if (linked == nullptr) {
       if (value.is_object()) find_guides(draft, value, id_prefix);
     } else if (key.ends_with("path") ? !linked->outline.points.empty() : key == "portal" && !value.is_number()) {
-      draft.guides.insert(linked);
+      draft.guides[linked] = key == "portal" ? "portal mouth" : "path";
     }
   }
 }
@@ -129,6 +129,7 @@ void Draft::name_things(const std::vector<Layer>& layers) {
       thing_names[&thing] = body_names.take(!traits.name.empty()      ? traits.name
                                             : !traits.classes.empty() ? traits.classes.front()
                                                                       : "object");
+      shape_names.take(thing_names[&thing]);  // For its first shape.
       if (!thing.id.empty()) things_by_id.emplace(thing.id, &thing);
       if (!traits.name.empty()) things_by_name.emplace(traits.name, &thing);
     }

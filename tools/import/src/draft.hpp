@@ -67,7 +67,8 @@ struct Draft {
   Namer body_names, shape_names;
   std::map<const Thing*, std::string> thing_names;
   std::map<std::string, const Thing*> things_by_id, things_by_name;
-  std::set<const Thing*> guides;  ///< Paths and mouths, which get no shapes even in a layer of solid things.
+  /// What is linked to as a path or a mouth, and gets no shapes even in a layer of solid things; with its role.
+  std::map<const Thing*, std::string> guides;
 
   Json head;  ///< The keys of the top level but "bodies" and "portals".
   std::string bodies;

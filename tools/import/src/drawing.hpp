@@ -73,6 +73,7 @@ struct Stamp {
   Traits tileset{};
   std::uint32_t number = 0;  ///< The IntGrid value, or the tile's id.
   bool is_int_grid = false;
+  bool is_missing = false;          ///< Its tileset has no such tile.
   std::vector<Figure> collision{};  ///< From the cell's corner.
   unsigned flips = 0;               ///< Bits of `Tile::Flip` that are still to be applied.
 };

@@ -90,7 +90,7 @@ class GridWriter {
   std::string summary() const {
     std::string made;
     for (const auto& [name, count] : counts_) made += (made.empty() ? "" : ", ") + counted(count, name + " cell");
-    if (left_out_ == 0) return made.empty() ? "empty" : made;
+    if (left_out_ == 0) return !made.empty() ? made : has_tiles() ? "nothing" : "empty";
     const std::string why = scope_.has_parallax ? ", as the layer has parallax"
                             : without_shapes_   ? " without collision shapes"
                                                 : ", as asked";
@@ -130,6 +130,11 @@ class GridWriter {
     const std::string place =
         scope_.place +
         (stamp.is_int_grid ? ", value " + number : ", tile " + number + " of " + quote(stamp.tileset.name));
+    if (stamp.is_missing) {
+      draft_.warnings.add(place, "the tileset has no tile " + number + ", so it is left out of " +
+                                     counted(use.count, "cell") + ": draw over it");
+      return;
+    }
     Rules& rules = draft_.rules;
     const Meaning meaning =
         rules.refine(rules.refine(scope_.meaning, stamp.tileset, Holder::group, place), stamp.traits,

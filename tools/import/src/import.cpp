@@ -66,6 +66,14 @@ Drawing read_drawing(Sources& sources, const fs::path& file, const std::string& 
   return drawing;
 }
 
+bool is_player_buried(const Scene& scene) {
+  const BodyId player = scene.body(scene.info().player);
+  if (!player) return false;
+  std::vector<ShapeId> around;
+  scene.world().overlap_point(scene.world().body(player).center(), around, {.dynamics = false});
+  return std::ranges::any_of(around, [&](ShapeId shape) { return !scene.world().find<OneWays>()->contains(shape); });
+}
+
 Status import_into(Scene& scene, std::string* json, const fs::path& file, const ImportOptions& options,
                    ImportReport* wanted_report) {
   const FloatMode mode;
@@ -90,6 +98,8 @@ Status import_into(Scene& scene, std::string* json, const fs::path& file, const 
     }
     std::string text = draft.text(portals);
     parse(scene, json != nullptr ? text : std::move(text));
+    if (is_player_buried(scene))
+      draft.warnings.add(quote(scene.info().player), "the player starts inside something solid");
     if (json != nullptr) *json = std::move(text);
     return {};
   } catch (const Fault& fault) {

@@ -39,7 +39,12 @@ std::vector<Side> allowed_sides(const MouthDraft& mouth) {
   }
   const std::map<std::string, Point> ways{{"left", {-1, 0}}, {"right", {1, 0}}, {"up", {0, -1}}, {"down", {0, 1}}};
   if (!ways.contains(facing)) throw Fault("its facing is " + quote(facing) + ", not left, right, up or down");
-  return {std::ranges::max(sides, {}, [&](const Side& side) { return glm::dot(side.normal, ways.at(facing)); })};
+  const auto agreement = [&](const Side& side) { return glm::dot(side.normal, ways.at(facing)); };
+  const Side best = std::ranges::max(sides, {}, agreement);
+  constexpr double least = 0.01;  // A cosine. Anything less is along the line, but for rounding.
+  if (agreement(best) < least)
+    throw Fault("its facing is " + quote(facing) + ", which is along its line, not across it");
+  return {best};
 }
 
 struct PlacedMouth {
@@ -101,6 +106,10 @@ Json write_portals(Draft& draft, const World& walls) {
     portal.update(first.keys);
     portal.erase("to");
     portal.erase("facing");
+    if (std::abs(a.width - b.width) > 1 && portal["width"] == rounded(std::min(a.width, b.width))) {
+      draft.warnings.add(first.place,
+                         "its mouths differ in length, and both take the shorter, " + dump(portal["width"]));
+    }
     if (portal["width"] == 0)
       throw Fault(first.place + ": a portal needs a width: draw its mouths as lines or rectangles");
     portals.push_back(std::move(portal));

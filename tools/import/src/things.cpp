@@ -35,6 +35,8 @@ std::vector<Point> path_of(const Draft& draft, const Json& path, Point position,
     } else if (pair.is_array() && pair.size() == 2) {
       const Point point{as_number(pair[0], "path"), as_number(pair[1], "path")};
       points.push_back(&pair != &stop ? point - anchor + position : scope.level->origin + point);
+    } else if (stop.contains(reference_key)) {
+      throw Fault("its path links to an object that is gone, or is in another level: link it again");
     } else {
       throw Fault("its path has " + quote(dump(stop)) +
                   ", which is not a point or an object of this level: link it to a polyline");
@@ -94,7 +96,7 @@ class ThingWriter {
       draft_.mouths.push_back({&thing_, place_, scope_.level->id_prefix, keys_["portal"]});
       return "portal mouth";
     }
-    if (draft_.guides.contains(&thing_)) return "marker";
+    if (draft_.guides.contains(&thing_)) return draft_.guides.at(&thing_);
     // Further players are only places to start from.
     Json& head = draft_.head;
     const bool has_player = draft_.player.has_value();
@@ -149,7 +151,7 @@ class ThingWriter {
     shape.update(shape_keys(keys));
     shape.erase("per_cell");
     if (!properties.empty()) shape["properties"] = properties;
-    if (!body_.contains("shapes")) shape["name"] = draft_.shape_names.take(name_);
+    if (!body_.contains("shapes")) shape["name"] = name_;
     draft_.sources.spend_bytes(weight_of(shape));
     body_["shapes"].push_back(std::move(shape));
   }
@@ -187,8 +189,8 @@ void equip_body(Draft& draft, Json& body, const Json& keys, Point position, Poin
 
 void write_player(Draft& draft, Point feet, const Scope& scope) {
   const Point size = default_player_size * scope.level->cell_height;
-  Json body{{"name", draft.body_names.take("player")}, {"position", rounded(feet - Point{0, size.y / 2})}};
-  body["shapes"].push_back({{"box", rounded(size)}});
+  Json body{{"name", draft.body_names.take("player")}, {"position", rounded(feet)}};
+  body["shapes"].push_back({{"box", rounded(size)}, {"center", rounded(Point{0, -size.y / 2})}});
   make_character(body);
   draft.head["play"]["player"] = body["name"];
   draft.player = feet;

@@ -203,6 +203,8 @@ class MapReader : public std::enable_shared_from_this<MapReader> {
     if (const auto found = tileset->tiles.find(art.stamp.number); found != tileset->tiles.end()) {
       within("tile " + std::to_string(art.stamp.number) + " of " + quote(art.stamp.tileset.name),
              [&] { describe(*found->second, art); });
+    } else {
+      art.stamp.is_missing = art.stamp.number >= number(json, "tilecount", max_gid);
     }
     if (art.size.x < 1 || art.size.y < 1) art.size = cell_;
     return art;
