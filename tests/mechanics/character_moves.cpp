@@ -162,6 +162,61 @@ TEST_CASE("A climber moves with what it holds, and falls when that has gone") {
   CHECK(world.state().mode == CharacterMode::walk);
 }
 
+TEST_CASE("A climber keeps its place on a platform that starts and stops at once") {
+  const Vec2 way = GENERATE(Vec2{12, 0}, Vec2{-12, 0}, Vec2{0, 12});
+  HeroWorld world;
+  const BodyId wall = world.add_body({.type = BodyType::kinematic, .position = {0.9f, 0}}, Box{.size = {1, 6}});
+  world.add<Platforms>().add(wall, {.path = {{0.9f, 0}, way}, .speed = 12, .delay = 0.2f, .wait = 0.2f});
+  world.spawn(GENERATE(false, true));
+  world.characters.set_mode(world.hero, CharacterMode::climb, wall);
+  world.run(180, [&] { CHECK(world.feet() - world.body(wall).position() == near({-0.9f, 0}, 0.02)); });
+}
+
+TEST_CASE("A dash slips under a corner, a jump out of it keeps its speed, and it cancels an earlier jump") {
+  HeroWorld world;
+  world.add_floor();
+  const Launch dash{.velocity = {15, 0}, .hold_time = 0.2f, .brakes = true};
+  SECTION("corner") {
+    world.add_static({6, 7.2f}, Box{.size = {10, 1}});
+    world.spawn(GENERATE(false, true), {0, 5});
+    world.characters.launch(world.hero, dash);
+    world.run(12);
+    CHECK(world.feet() == near({3, 4.9f}, 0.03));
+  }
+  SECTION("jump") {
+    world.spawn(false);
+    world.run(5);
+    world.jump();
+    world.characters.launch(world.hero, dash);
+    CHECK(world.steps_in_air(3) == 0);
+    world.jump();
+    steer(world, {1, 0}, 30);
+    CHECK(world.velocity().x == near(15, 0.01));
+  }
+}
+
+TEST_CASE("A hop does not stop a slide on ice") {
+  HeroWorld world;
+  world.characters.set_surface(world.shape_of(world.add_floor()), {.grip = 0.1f});
+  world.spawn(false);
+  steer(world, {1, 0}, 120);
+  world.jump();
+  steer(world, {0, 0}, 40);
+  CHECK(world.velocity().x == near(5.4, 0.01));
+}
+
+TEST_CASE("A swimmer kicks off the bed of a lake, and is still swimming") {
+  HeroWorld world;
+  world.add_floor();
+  world.add<Areas>().add(world.shape_of(world.add_static({0, 10}, Box{.size = {20, 22}}, {.sensor = true})),
+                         {.density = 0.8f});
+  world.spawn(true);
+  world.run(10);
+  world.jump();
+  world.run(20, [&] { CHECK(world.state().mode == CharacterMode::swim); });
+  CHECK(world.feet().y > 1);
+}
+
 TEST_CASE("A character swims in water, treads at the surface and jumps out") {
   const float density = GENERATE(0.8f, 1.f, 2.f);
   CAPTURE(density);
@@ -416,4 +471,35 @@ TEST_CASE("A bad move is refused with its cause, and adding again replaces the s
   CHECK(characters.def(hero).speed == 9);
   characters.remove(hero);
   CHECK_FALSE(world.body(hero).locks().rotation);
+}
+
+TEST_CASE("A slide passes up through a one-way ledge, and lands on it") {
+  HeroWorld world;
+  world.add<OneWays>().add(world.shape_of(world.add_static({0, 2.9f}, Box{.size = {10, 0.2f}})));
+  const BodyId mover = world.add_body({.type = BodyType::kinematic, .position = {0, 1}}, figure(GENERATE(false, true)));
+  std::vector<Hit> met;
+  CHECK(world.slide(mover, {.move = {0, 5}, .up = {0, 1}}, met).move == near({0, 5}, 1e-5));
+  world.body(mover).set_position({0, 3});
+  CHECK(world.slide(mover, {.move = {0, -1}, .up = {0, 1}}, met).move == near({0, -1}, 1e-5));
+  world.body(mover).set_position({0, 6});
+  const SlideResult fall = world.slide(mover, {.move = {1, -5}, .up = {0, 1}}, met);
+  CHECK(fall.move == near({1, -2.1f}, 0.002));
+  CHECK(fall.grounded);
+}
+
+TEST_CASE("A world in pixels with a character goes on alike when it is loaded into a default one") {
+  HeroWorld world({.units_per_meter = 32, .gravity = {0, -640}});
+  world.add_static({0, -32}, Box{.size = {6400, 64}});
+  for (float i = 0; i < 10; ++i) world.add_box({64 + 35 * i, 3.2f}, {29, 6.4f});
+  world.hero = world.add_body({.position = {0, 32}}, figure(true, 32));
+  world.characters.add(world.hero);
+  world.move(1);
+  world.run(10);
+  Snapshot snapshot;
+  world.save(snapshot);
+  HeroWorld other;
+  REQUIRE(other.load(snapshot.bytes()));
+  world.run(150);
+  other.run(150);
+  CHECK(other.hash() == world.hash());
 }

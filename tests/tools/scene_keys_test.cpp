@@ -77,6 +77,50 @@ TEST_CASE("the keys of joints") {
   CHECK(scene.world().joint(scene.joint("weld")).def().break_force == 1);
 }
 
+TEST_CASE("the keys of a character's moves and of surfaces") {
+  Scene scene = parsed(R"({"version": 1, "bodies": [
+    {"name": "wall", "type": "static", "position": [9, 0], "shapes": [
+      {"name": "ice", "box": [1, 1], "surface": {"grip": 0.1, "wall_jump": false}},
+      {"name": "ladder", "box": [1, 4], "sensor": true, "surface": {"ladder": true}}]},
+    {"name": "crate", "position": [2, 0], "shapes": [{"box": [1, 1]}]},
+    {"name": "hero", "shapes": [{"box": [1, 2]}], "character": {"air_jumps": 1, "corner_slip": 0.1, "ledge_nudge": 0.2,
+     "wall_jump_reach": 0.3, "platform_memory": 0.4, "climb_speed": 5, "swim_speed": 6, "max_push_force": 7,
+     "pushes_characters": true}}], "script": [
+    {"step": 0, "body": "hero", "mode": "climb", "hold": "wall", "move": [0, 1], "resize": [1, 1.5],
+     "carry": {"body": "crate", "offset": [0, 2]}},
+    {"step": 1, "body": "hero", "throw": [-3, 0], "launch": {"velocity": [4, 0], "hold_time": 0.02, "end_share": 0.5,
+     "stun_time": 0.03, "brakes": true, "cuttable": true}},
+    {"step": 3, "body": "hero", "jump": true},
+    {"step": 4, "body": "hero", "refill_air_jumps": true, "force_jump": 5},
+    {"step": 4, "shape": "ice", "surface": null}]})");
+  const Characters& characters = *scene.world().find<Characters>();
+  const BodyId hero = scene.body("hero");
+  const CharacterDef def = characters.def(hero);
+  CHECK((def.corner_slip == 0.1f && def.ledge_nudge == 0.2f && def.wall_jump_reach == 0.3f));
+  CHECK((def.platform_memory == 0.4f && def.climb_speed == 5 && def.swim_speed == 6));
+  CHECK((def.max_push_force == 7 && def.pushes_characters));
+  CHECK((characters.surface(scene.shape("ice")).grip == 0.1f && !characters.surface(scene.shape("ice")).wall_jump));
+  CHECK(characters.surface(scene.shape("ladder")).ladder);
+
+  const auto step = [&] {
+    REQUIRE(scene.step());
+    return characters.state(hero);
+  };
+  const CharacterState climbing = step();
+  CHECK((climbing.mode == CharacterMode::climb && climbing.hold == scene.body("wall") && climbing.input == Vec2(0, 1)));
+  CHECK((climbing.load == scene.body("crate") && climbing.load_offset == Vec2(0, 2)));
+  CHECK(characters.size(hero) == near({1, 1.5f}, 1e-5));
+  const CharacterState dashing = step();
+  CHECK((!dashing.load && dashing.hold_time > 0 && dashing.stun_time > dashing.hold_time));
+  CHECK(scene.world().body(scene.body("crate")).velocity().x == near(-3, 1e-4));
+  step();
+  CHECK(scene.world().body(hero).velocity().x == near(2, 1e-4));
+  CHECK(step().jumped);
+  CHECK(step().air_jumps_left == 1);
+  CHECK(scene.world().body(hero).velocity().y == near(10 - 10 * tick, 1e-3));
+  CHECK(characters.surface(scene.shape("ice")).grip == 1);
+}
+
 TEST_CASE("the keys of the mechanics") {
   const Scene scene = every_key();
   const World& world = scene.world();

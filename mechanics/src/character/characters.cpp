@@ -214,8 +214,10 @@ void Characters::set_mode(BodyId body, CharacterMode mode, BodyId hold) {
   if (mode == CharacterMode::walk && !walker.mode_is_set) return;
 
   const Body view = world.body(body);
-  if (mode == CharacterMode::climb && walker.mode() != mode && view.type() == BodyType::dynamic)
-    view.set_velocity(hold ? world.body(hold).velocity_at(view.center()) : Vec2{0, 0});
+  if (mode == CharacterMode::climb && walker.mode() != mode && view.type() == BodyType::dynamic) {
+    walker.carried = hold ? world.body(hold).velocity_at(view.center()) : Vec2{0, 0};
+    view.set_velocity(walker.carried);
+  }
   if (mode == CharacterMode::walk && walker.mode() != CharacterMode::hang)
     walker.own_speed =
         walker.mode() == CharacterMode::manual ? 0 : glm::dot(view.velocity() - walker.carried, walker.right);

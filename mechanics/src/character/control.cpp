@@ -32,7 +32,8 @@ void limit_fall(const Walker& walker, Vec2& velocity, Vec2 frame, float limit, f
 void read_ground(const Controller& controller, Walker& walker, Vec2 velocity) {
   walker.carried = controller.velocity_of(walker, walker.ground);
   const Vec2 relative = velocity - walker.carried;
-  walker.own_speed = glm::dot(relative, walker.right);
+  // A slide on ice is not its own doing, so a hop does not brake it.
+  walker.own_speed = controller.surface_of(walker.ground.shape).grip * glm::dot(relative, walker.right);
   if (glm::dot(relative, walker.ground.normal) <= controller.launch_speed()) return;
   walker.ground = {};
   walker.own_speed = walker.stick().x * walker.tuning.speed;
@@ -83,11 +84,13 @@ void slip_round_corners(Controller& controller, const Walker& walker, Vec2 veloc
   // Even with no forgiveness, a corner that it only grazes must not stop it.
   float reach = std::max(walker.tuning.corner_slip, controller.touch_gap());
   Vec2 ahead = walker.up;
-  if (walker.has_feet()) {
+  if (walker.has_feet() && (walker.ground || !walker.is_dashing())) {
     if (walker.ground || (rise <= 0 && glm::dot(velocity, walker.up) <= 0)) return;
   } else {
     if (glm::length(own) * dt < controller.rounding()) return;
-    ahead = glm::abs(rise) >= glm::abs(run) ? glm::sign(rise) * walker.up : glm::sign(run) * walker.right;
+    // A diagonal counts as upright, whichever way it was rounded.
+    ahead = glm::abs(rise) >= (1 - square_sine) * glm::abs(run) ? glm::sign(rise) * walker.up
+                                                                : glm::sign(run) * walker.right;
     // It holds a ladder by its middle, so half of it may be beside the hatch that the ladder goes through.
     if (walker.mode() == CharacterMode::climb && !walker.mode_is_set && glm::abs(rise) >= glm::abs(run))
       reach = std::max(reach, extent(controller.piece_of(walker), walker.right) / 2 + controller.touch_gap());
@@ -121,7 +124,8 @@ void Controller::launch(Walker& walker, const Launch& launch) {
   walker.launched = {launch.velocity, launch.hold_time, launch.end_share, launch.stun_time, launch.brakes ? 1U : 0U};
   walker.own_speed = launch.brakes ? glm::dot(launch.velocity, walker.right) : 0;
   walker.jumping.rising = launch.cuttable ? 1 : 0;
-  walker.jumping.rise = unlimited;
+  walker.jumping.rise = walker.jumping.since_press = unlimited;
+  walker.jumping.forced = 0;
   Vec2 velocity = launch.velocity;
   if (glm::dot(velocity, walker.up) > square_sine * glm::length(velocity)) {
     walker.take_off();
@@ -159,7 +163,7 @@ void Controller::steer(Walker& walker, float dt) {
   const Vec2 gravity = body.gravity();
   const Vec2 initial = body.velocity();
   Vec2 velocity = initial;
-  if (walker.ground) read_ground(*this, walker, velocity);
+  if (walker.ground && walker.mode() != CharacterMode::climb) read_ground(*this, walker, velocity);
   remember_platform(walker, dt);
   choose_mode(walker, velocity);
   jump(walker, velocity, dt);

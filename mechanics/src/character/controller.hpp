@@ -60,6 +60,10 @@ struct Controller {
   // modes.cpp
   /// Takes it on to ladders and into water, and off and out again. Finds the velocity of what it moves in.
   void choose_mode(Walker& walker, Vec2& velocity);
+  /// The velocity of what it climbs on, where it is.
+  Vec2 hold_velocity(const Walker& walker) const;
+  /// After the step: keeps a climber's place on a hold whose velocity has changed.
+  void keep_hold(Walker& walker, float dt);
   /// Steers a climber, swimmer or flier. Returns the acceleration that it cancels.
   Vec2 steer_freely(Walker& walker, Vec2& velocity, float dt);
 

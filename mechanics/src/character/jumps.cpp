@@ -79,10 +79,13 @@ void leap(Controller& controller, Walker& walker, Vec2& velocity, float pull) {
   const Vec2 kick = std::max(gain, 0.f) * walker.up;
   velocity += kick;
   kick_ground(controller, walker, kick);
-  if (walker.is_dashing() && !walker.launched.brakes) walker.own_speed = 0;
+  // It brakes no more of a dash than a run's worth, so holding on keeps the rest.
+  if (walker.is_dashing()) walker.own_speed = glm::clamp(walker.own_speed, -walker.tuning.speed, walker.tuning.speed);
   walker.launched.hold_time = 0;
   const CharacterMode mode = walker.mode();
-  if (mode == CharacterMode::climb || mode == CharacterMode::hang || !walker.mode_is_set) {
+  // A swimmer that stands is on the bed of deep water, and only kicks off.
+  const bool leaves_water = mode == CharacterMode::swim && !walker.mode_is_set && !walker.ground;
+  if (mode == CharacterMode::climb || mode == CharacterMode::hang || leaves_water) {
     if (mode == CharacterMode::climb) walker.own_speed = glm::dot(velocity - walker.carried, walker.right);
     walker.enter(CharacterMode::walk);
   }

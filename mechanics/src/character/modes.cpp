@@ -103,6 +103,26 @@ Vec2 climb(Controller& controller, const Walker& walker, Vec2 own, Vec2 way, flo
 
 }  // namespace
 
+Vec2 Controller::hold_velocity(const Walker& walker) const {
+  if (!world.contains(walker.hold)) return {0, 0};
+  return world.body(walker.hold).velocity_at(world.body(walker.id).center());
+}
+
+// A platform chooses its velocity after the characters have taken it, so a climber catches up after the step.
+void Controller::keep_hold(Walker& walker, float dt) {
+  if (!world.contains(walker.hold) || world.body(walker.hold).type() != BodyType::kinematic) return;
+  const ConstBody hold = world.body(walker.hold);
+  const Vec2 velocity = hold_velocity(walker);
+  if (velocity == walker.carried) return;
+  const Body body = world.body(walker.id);
+  const Vec2 own = walker.stride.velocity - walker.carried;
+  const Vec2 place = hold.transform() * (hold.previous_pose().transform().inverse() * walker.stride.start.position);
+  const Vec2 move = world.slide(walker.id, {.move = place + dt * own - body.position()}, hits).move;
+  body.nudge({body.position() + move, body.angle()});
+  body.set_velocity(velocity + own);
+  walker.carried = velocity;
+}
+
 void Controller::choose_mode(Walker& walker, Vec2& velocity) {
   const CharacterMode before = walker.mode();
   const Immersion water = immersion_of(*this, walker);
@@ -114,7 +134,7 @@ void Controller::choose_mode(Walker& walker, Vec2& velocity) {
     const bool is_afloat = water.share > (walker.ground ? jump_depth : depth);
     if (const BodyId ladder = ladder_to_hold(*this, walker, velocity)) {
       walker.enter(CharacterMode::climb, false, ladder);
-    } else if (is_afloat && walker.tuning.swim_speed > 0 && !walker.jumping.rising) {
+    } else if (is_afloat && walker.tuning.swim_speed > 0 && (!walker.jumping.rising || water.share > jump_depth)) {
       walker.enter(CharacterMode::swim);
     } else {
       walker.enter(CharacterMode::walk);
@@ -123,10 +143,12 @@ void Controller::choose_mode(Walker& walker, Vec2& velocity) {
 
   bool can_jump = true;
   switch (walker.mode()) {
-    case CharacterMode::climb:
-      walker.carried = walker.hold ? world.body(walker.hold).velocity_at(world.body(walker.id).center()) : Vec2{0, 0};
-      if (before != CharacterMode::climb) velocity = walker.carried;
+    case CharacterMode::climb: {
+      const Vec2 own = before == CharacterMode::climb ? velocity - walker.carried : Vec2{0, 0};
+      walker.carried = hold_velocity(walker);
+      velocity = walker.carried + own;
       break;
+    }
     case CharacterMode::swim:
       walker.carried = water.flow;
       can_jump = water.share < jump_depth;

@@ -145,7 +145,7 @@ void follow_ground(Controller& controller, Walker& walker, const Senses& senses,
     const float descent = std::max(walker.tuning.step_height, run * walker.tuning.max_rise());
     const float drop = descent + std::max(glm::dot(travel, walker.up), 0.f) + controller.touch_gap();
     controller.keep_to_ground(walker, before, drop);
-  } else if (senses.met_ground) {
+  } else if (senses.met_ground || (before && !took_off)) {
     controller.keep_to_ground(walker, {}, controller.touch_gap());
   }
 }
@@ -192,6 +192,7 @@ void read_contacts(Controller& controller, Walker& walker, const Ground& before,
   if (!senses.blocked) walker.step_wait = 0;
   if (controller.is_passive(walker)) return;
   if (walker.mode() == CharacterMode::swim && senses.blocked) climb_over(controller, walker, senses, before, 0);
+  if (walker.mode() == CharacterMode::climb) controller.keep_hold(walker, dt);
   if (!walker.is_walking()) return;
 
   if (before && walker.ground && walker.stride.heading == 0) keep_place(controller, walker, senses);
@@ -230,7 +231,7 @@ void update_timers(const Controller& controller, Walker& walker, float dt) {
     jumping.since_ground = 0;
     jumping.air_jumps_used = 0;
     jumping.rising = 0;
-    walker.carried = walker.ground.velocity;
+    if (walker.mode() != CharacterMode::climb) walker.carried = walker.ground.velocity;
   } else {
     jumping.since_ground += dt;
   }
@@ -266,6 +267,7 @@ void Controller::sense(Walker& walker, float dt) {
     walker.jumping.rising = 0;
     walker.jumping.since_ground = walker.jumping.since_wall = unlimited;
     walker.launched.velocity = Rotation::of(turn) * walker.launched.velocity;
+    if (walker.is_dashing()) world.body(walker.id).set_velocity(walker.launched.velocity);
   } else if (before && walker.is_walking()) {
     keep_to_ground(walker, {.normal = before.normal, .edge = before.edge}, walker.tuning.step_height + touch_gap());
   }
