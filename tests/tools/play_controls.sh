@@ -6,10 +6,10 @@ source "$(dirname "$0")/window.sh"
 # One unit is 40 pixels, and the crate is at pixel (400, 340).
 write_scene() {
   cat >room.json <<JSON
-{"version": 1, "title": "$1", "view": [[-16, -9], [16, 9]], "play": {"player": "hero"}, "bodies": [
+{"version": 1, "title": "$1", "view": [[-8.5, -9], [16, 9]], "play": {"player": "hero"}, "bodies": [
   {"type": "static", "position": [0, -0.5], "shapes": [{"box": [40, 1]}]},
   {"name": "crate", "position": [-6, 0.5], "shapes": [{"box": [1, 1]}]},
-  {"name": "hero", "position": [0, 0.5], "shapes": [{"box": [1, 1]}], "character": {}}]}
+  {"name": "hero", "position": [3, 0.5], "shapes": [{"box": [1, 1]}], "character": {}}]}
 JSON
 }
 

@@ -63,8 +63,8 @@ until_true 10 'y > 1565'
 run_to 6250
 steps 40
 
-# The hero is now at about (710, 325) in the window.
-xdotool mousemove 1200 310 click 1 mousemove 710 600 click 3
+# The hero is now at about (860, 325) in the window.
+xdotool mousemove 1260 313 click 1 mousemove 860 600 click 3
 steps 12
 screenshot 4-portals
 until_true 3 'x > 7300'

@@ -1,6 +1,7 @@
 #include "testbed/controls.hpp"
 
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "common/look.hpp"
@@ -13,6 +14,7 @@ bool Controls::open(const std::filesystem::path& file) {
   if (!session_.open(file)) return false;
   drag_ = {};
   steered_ = false;
+  standing_height_ = 0;
   if (!same || player()) frame_scene();
   return true;
 }
@@ -20,7 +22,7 @@ bool Controls::open(const std::filesystem::path& file) {
 void Controls::frame_scene() {
   const Scene& scene = session_.scene();
   camera.y_down = scene.info().y_down;
-  camera.show(tools::framing(scene, tools::moving_bounds(scene)), show_panel && !player() ? panel_width : 0);
+  camera.show(tools::framing(scene, tools::moving_bounds(scene)), margin());
   following_ = true;
 }
 
@@ -40,18 +42,39 @@ void Controls::step() {
   World& world = session_.scene().world();
   Characters& characters = *world.find<Characters>();
   if (steered_ && characters.contains(player())) {
-    const bool left = held_[SDL_SCANCODE_LEFT] || held_[SDL_SCANCODE_A];
-    const bool right = held_[SDL_SCANCODE_RIGHT] || held_[SDL_SCANCODE_D];
-    characters.move(player(), static_cast<float>(right) - static_cast<float>(left));
+    const auto held = [&](SDL_Scancode key, SDL_Scancode other) { return held_[key] || held_[other] ? 1.f : 0.f; };
+    characters.move(player(), {held(SDL_SCANCODE_RIGHT, SDL_SCANCODE_D) - held(SDL_SCANCODE_LEFT, SDL_SCANCODE_A),
+                               held(SDL_SCANCODE_UP, SDL_SCANCODE_W) - held(SDL_SCANCODE_DOWN, SDL_SCANCODE_S)});
+    crouch(characters);
   }
   if (world.contains(drag_)) world.joint(drag_).set_target({camera.to_world(mouse_)});
   session_.step();
+  // Up and down climb and swim. Where they did neither in that step, they jump and drop.
+  const int pressed = std::exchange(pressed_, 0);
+  if (pressed == 0 || !characters.contains(player()) || characters.state(player()).mode != CharacterMode::walk) return;
+  if (pressed > 0) {
+    characters.jump(player());
+    if (characters.state(player()).input.y <= 0) characters.release_jump(player());
+  } else {
+    world.find<OneWays>()->drop(player());
+  }
+}
+
+// Down halves its height, and it stands again once there is room. Only one that is higher than wide can.
+void Controls::crouch(Characters& characters) {
+  const CharacterState state = characters.state(player());
+  const Vec2 size = characters.size(player());
+  if (state.input.y < 0 && state.grounded && standing_height_ == 0 && size.y > size.x) {
+    if (characters.resize(player(), {size.x, size.y / 2})) standing_height_ = size.y;
+  } else if (state.input.y >= 0 && standing_height_ > 0) {
+    if (characters.resize(player(), {size.x, standing_height_})) standing_height_ = 0;
+  }
 }
 
 void Controls::follow(float seconds) {
   if (!following_ || !player()) return;
-  const Vec2 target = session_.pose(player()).position;
-  // The player moves freely within a small box around the middle of the window.
+  const Vec2 target = session_.pose(player()).position - Vec2{margin() / (2 * camera.scale), 0};
+  // The player moves freely within a small box around the middle of what the panel leaves free.
   const Vec2 slack = camera.window / (16 * camera.scale);
   const Vec2 wanted = glm::clamp(camera.center, target - slack, target + slack);
   camera.center += (wanted - camera.center) * (1 - std::exp(-6 * seconds));
@@ -94,28 +117,30 @@ void Controls::on_key(const SDL_KeyboardEvent& key) {
 
 // By position on the keyboard, so that WASD works in any layout.
 void Controls::steer(SDL_Scancode key, bool down) {
-  World& world = session_.scene().world();
-  Characters& characters = *world.find<Characters>();
+  Characters& characters = *session_.scene().world().find<Characters>();
   if (!characters.contains(player())) return;
   switch (key) {
     case SDL_SCANCODE_SPACE:
+      down ? characters.jump(player()) : characters.release_jump(player());
+      return;
     case SDL_SCANCODE_UP:
     case SDL_SCANCODE_W:
-      down ? characters.jump(player()) : characters.release_jump(player());
+      if (down) pressed_ = 1;
+      if (!down && !held_[SDL_SCANCODE_SPACE]) characters.release_jump(player());
       break;
     case SDL_SCANCODE_DOWN:
     case SDL_SCANCODE_S:
-      if (down) world.find<OneWays>()->drop(player());
+      if (down) pressed_ = -1;
       break;
     case SDL_SCANCODE_LEFT:
     case SDL_SCANCODE_RIGHT:
     case SDL_SCANCODE_A:
     case SDL_SCANCODE_D:
-      steered_ = following_ = true;
       break;
     default:
-      break;
+      return;
   }
+  steered_ = following_ = true;
 }
 
 void Controls::on_press(Uint8 button) {

@@ -35,12 +35,16 @@ class Controls {
   /// The portal that the mouse places, or null.
   PortalId gun() const { return session_.scene().portal(session_.scene().info().portal_gun); }
 
+  /// The pixels on the window's left that the panel takes from the picture.
+  float margin() const { return show_panel ? panel_width : 0; }
+
   Camera camera;
   float speed = 1;  ///< Simulated seconds per real second.
   bool show_panel = true;
 
  private:
   void step();
+  void crouch(Characters& characters);
   void follow(float seconds);
   void frame_scene();
   void on_key(const SDL_KeyboardEvent& key);
@@ -55,7 +59,9 @@ class Controls {
   Vec2 mouse_{0, 0};  // In pixels.
   bool panning_ = false;
   bool following_ = true;
-  bool steered_ = false;  // The keyboard has taken the player over from the script.
+  bool steered_ = false;       // The keyboard has taken the player over from the script.
+  int pressed_ = 0;            // 1 if up has been pressed since the last step, and -1 if down has.
+  float standing_height_ = 0;  // Of the player, while it crouches.
   JointId drag_{};
 };
 

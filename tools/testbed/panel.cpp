@@ -2,7 +2,10 @@
 
 #include <imgui.h>
 
+#include <array>
+#include <iomanip>
 #include <numeric>
+#include <sstream>
 
 #include "common/story.hpp"
 
@@ -80,8 +83,71 @@ void show_stats(const Session& session) {
   ImGui::EndTable();
 }
 
+// The slider of one setting of a character. The labels are the scene file's keys.
+struct Slider {
+  const char* key;
+  float* value;
+  float least, most;
+  bool may_be_unlimited = false;  // The slider's far end then stands for that.
+
+  bool show() const {
+    float shown = *value == unlimited ? most : *value;
+    const char* format = *value == unlimited ? "unlimited" : most < 20 ? "%.2f" : "%.1f";
+    if (!ImGui::SliderFloat(key, &shown, least, most, format, ImGuiSliderFlags_AlwaysClamp)) return false;
+    *value = may_be_unlimited && shown >= most ? unlimited : shown;
+    return true;
+  }
+};
+
+void show_character(Session& session, BodyId player) {
+  World& world = session.scene().world();
+  Characters& characters = *world.find<Characters>();
+  if (!characters.contains(player) || !ImGui::CollapsingHeader("Character")) return;
+  CharacterDef def = characters.def(player);
+  const float meter = world.units_per_meter();
+  const float mass = world.body(player).mass().mass;
+  const std::array sliders{Slider{"speed", &*def.speed, 0, 25 * meter},
+                           Slider{"acceleration_time", &def.acceleration_time, 0.01f, 2},
+                           Slider{"air_control", &def.air_control, 0, 1},
+                           Slider{"max_slope", &def.max_slope, 0, 1.5f},
+                           Slider{"step_height", &*def.step_height, 0, 1.5f * meter},
+                           Slider{"jump_height", &*def.jump_height, 0, 10 * meter},
+                           Slider{"jump_cut", &def.jump_cut, 0, 1},
+                           Slider{"coyote_time", &def.coyote_time, 0, 0.5f},
+                           Slider{"jump_buffer", &def.jump_buffer, 0, 0.5f},
+                           Slider{"max_fall_speed", &def.max_fall_speed, 0, 50 * meter, true},
+                           Slider{"wall_slide_speed", &def.wall_slide_speed, 0, 20 * meter, true},
+                           Slider{"corner_slip", &*def.corner_slip, 0, meter},
+                           Slider{"ledge_nudge", &*def.ledge_nudge, 0, meter},
+                           Slider{"wall_jump_reach", &*def.wall_jump_reach, 0, meter},
+                           Slider{"platform_memory", &def.platform_memory, 0, 0.5f},
+                           Slider{"climb_speed", &*def.climb_speed, 0, 15 * meter},
+                           Slider{"swim_speed", &*def.swim_speed, 0, 15 * meter},
+                           Slider{"max_push_force", &def.max_push_force, 0, 100 * meter * mass, true}};
+  ImGui::PushItemWidth(110);
+  bool changed = false;
+  for (const Slider& slider : sliders) changed |= slider.show();
+  changed |= ImGui::SliderInt("air_jumps", &def.air_jumps, 0, 5, "%d", ImGuiSliderFlags_AlwaysClamp);
+  changed |= ImGui::Checkbox("wall_jump", &def.wall_jump);
+  changed |= ImGui::Checkbox("pushes_characters", &def.pushes_characters);
+  if (changed) characters.set_def(player, def);
+  float scale = world.body(player).gravity_scale();
+  if (Slider{"gravity_scale", &scale, 0, 12}.show()) world.body(player).set_gravity_scale(scale);
+  ImGui::PopItemWidth();
+
+  if (!ImGui::Button("Copy as scene keys")) return;
+  std::ostringstream keys;
+  keys << std::boolalpha << R"("gravity_scale": )" << scale << R"(, "character": {)";
+  for (const Slider& slider : sliders) {
+    if (*slider.value != unlimited) keys << std::quoted(slider.key) << ": " << *slider.value << ", ";
+  }
+  keys << R"("air_jumps": )" << def.air_jumps << R"(, "wall_jump": )" << def.wall_jump << R"(, "pushes_characters": )"
+       << def.pushes_characters << "}";
+  SDL_SetClipboardText(keys.str().c_str());
+}
+
 void show_help(const Controls& controls) {
-  if (controls.player()) show_text("Arrows or WASD: run and drop. Space: jump.");
+  if (controls.player()) show_text("Arrows or WASD: run, climb, swim and drop. Space: jump.");
   show_text(controls.gun() ? "Left and right click: shoot portals. Middle drag: pan." : "Drag the background: pan.");
   show_text("Drag a body: move it. Wheel: zoom. Home: reset the view.");
   show_text("P: pause. Full stop and comma: step forward and back. R: restart.");
@@ -90,7 +156,7 @@ void show_help(const Controls& controls) {
 
 void show_banner(const Controls& controls, const char* id, float height, ImVec4 color, std::string_view text) {
   const Vec2 window = controls.camera.window;
-  const float free_width = window.x - (controls.show_panel ? panel_width : 0);
+  const float free_width = window.x - controls.margin();
   ImGui::SetNextWindowPos({window.x - free_width / 2, height * window.y}, ImGuiCond_Always, {0.5f, 0.5f});
   ImGui::Begin(id, nullptr,
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_AlwaysAutoResize);
@@ -113,15 +179,18 @@ void show_panel(Session& session, Controls& controls, Overlays& overlays,
   }
   if (!controls.show_panel) return;
 
-  constexpr float margin = 8;
-  const Vec2 window = controls.camera.window;
-  ImGui::SetNextWindowPos({margin, margin});
-  ImGui::SetNextWindowSizeConstraints({panel_width - margin, 0}, {panel_width - margin, window.y - 2 * margin});
-  ImGui::Begin("Ledge", nullptr, ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize);
+  // It has a side of the window to itself, and the camera frames the scene in the rest.
+  ImGui::SetNextWindowPos({0, 0});
+  ImGui::SetNextWindowSize({panel_width, controls.camera.window.y});
+  ImGui::SetNextWindowBgAlpha(1);
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
+  ImGui::Begin("Ledge", nullptr, ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
+  ImGui::PopStyleVar();
   show_scenes(session, controls, scenes);
   show_time(session, controls);
   show_overlays(overlays);
   show_stats(session);
+  show_character(session, controls.player());
   if (ImGui::CollapsingHeader("Events")) {
     for (const std::string& line : session.log()) show_text(line);
   }
