@@ -59,6 +59,7 @@ if(TARGET ledge::import)
 endif()
 
 add_subdirectory(tools)
+add_subdirectory(summit)
 add_subdirectory(fuzz)
 add_subdirectory(portability)
 if(TARGET ledge::c)

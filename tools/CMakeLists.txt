@@ -22,6 +22,11 @@ target_link_libraries(ledge PRIVATE ledge_tools_common nlohmann_json::nlohmann_j
 
 add_custom_target(ledge_programs)
 add_dependencies(ledge_programs ledge)
+add_subdirectory(examples/summit)
+ledge_target(summit_rules)
+if(TARGET summit)
+  ledge_target(summit)
+endif()
 add_subdirectory(testbed)
 if(TARGET ledge-play)
   add_subdirectory(examples/sdl_game)

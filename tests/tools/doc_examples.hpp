@@ -1,6 +1,9 @@
 // What the manual's examples may take for granted.
 #pragma once
 
+// An example's `assert` is a check of the tests, in an optimised build too.
+#undef NDEBUG
+
 #include <algorithm>
 #include <array>
 #include <cassert>
