@@ -170,7 +170,8 @@ void finish_bodies(const Substep& step, Motion* motion, std::span<const u32> bod
     longest_rest = max(longest_rest, only_if(core > 0.f, rest_time));  // Padding has no core.
 
     const Lanes surprise = length(path - step.dt * front(before)) + max(abs(turned), step.dt * abs(before.z)) * arm;
-    const Mask strayed = sound & (select(dynamic, min(surprise, travel), abs(turned) * arm) > 0.5f * core);
+    const Mask strayed =
+        sound & (select(dynamic, min(surprise, travel), abs(turned) * arm) > Tuning::deep_share * core);
     for (const u32 lane : SetBits{bits_of(strayed)}) found.strayed.push(bodies[at + record_in(lane)]);
     for (const u32 lane : SetBits{bits_of(!sound)}) found.blown_up.push(bodies[at + record_in(lane)]);
   }

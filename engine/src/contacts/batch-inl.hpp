@@ -155,7 +155,8 @@ HWY_INLINE void store_impulses(const Cursor& at, ContactFindings& found) {
   if (!any(deep)) return;
   const Lanes core = select(batch.inverse.linear_a > 0.f, gather(at.job.slots.inertia, at.sides.a).w,
                             gather(at.job.slots.inertia, at.sides.b).w);
-  for (const u32 lane : SetBits{bits_of(deep & (depth > 0.5f * core))}) found.squeezed.push(at.contacts[lane]);
+  for (const u32 lane : SetBits{bits_of(deep & (depth > Tuning::deep_share * core))})
+    found.squeezed.push(at.contacts[lane]);
 }
 
 HWY_INLINE void fetch_records(const Cursor& at) {

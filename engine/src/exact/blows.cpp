@@ -222,7 +222,8 @@ void Blows::commit(Model& model, const Substep& step, const Cluster& cluster) {
     motion.rare.remainder += mover.moved - time_ * (velocity + 0.5f * time_ * mover.gravity);
     for (const u32 image : model.bodies.images_of(body))
       pose_image(model.bodies, model.bodies.images[model.bodies.info[image].image_index]);
-    if (step.dt * std::min(turned, glm::length(mover.velocity)) > 0.5f /*DEEP*/ * motion.size.core) turned_.push(body);
+    if (step.dt * std::min(turned, glm::length(mover.velocity)) > Tuning::deep_share * motion.size.core)
+      turned_.push(body);
   }
   for (const Point& point : points_) {
     if (point.total > 0) outcomes_.push({point.contact, point.total, point.total_rubbing});

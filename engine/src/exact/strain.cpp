@@ -113,7 +113,8 @@ class Judge {
   Verdict of_contacts() const {
     // A chain of forces through a large heap is as sparse as a column, but its neighbours hold it up.
     const auto bordered = std::ranges::count_if(cluster_.ties, [](u8 ties) { return (ties & Cluster::bordered) != 0; });
-    if (cluster_.joints.empty() && bordered > 1 + cluster_.bodies.size() / bodies_per_border) return {};
+    if (cluster_.joints.empty() && static_cast<u32>(bordered) > 1 + cluster_.bodies.size() / bodies_per_border)
+      return {};
 
     const Pair* blow = nullptr;
     const Pair* hardest = nullptr;
