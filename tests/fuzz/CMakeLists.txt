@@ -23,6 +23,7 @@ ledge_fuzz_target(calls)
 ledge_fuzz_target(outline)
 ledge_fuzz_target(saved_world)
 target_include_directories(ledge_fuzz_saved_world PRIVATE ${PROJECT_SOURCE_DIR}/engine/src)  # For the checksum.
+target_compile_definitions(ledge_fuzz_saved_world PRIVATE LEDGE_TEST_DIR="${PROJECT_SOURCE_DIR}/tests")
 if(TARGET ledge::scene)
   ledge_fuzz_target(scene_file ledge::scene)
 endif()

@@ -1,15 +1,13 @@
 // Random worlds, with churn and mechanics, go through files. This is what finds a member that has no column.
 //
 //   ledge_reload [WORLDS]
-#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "playground.hpp"
-#include "reseal.hpp"
+#include "saving.hpp"
 #include "support/ledger.hpp"
 
 namespace ledge::test {
@@ -22,16 +20,6 @@ std::vector<std::byte> file_of(const World& world) {
   world.save(snapshot);
   const std::span<const std::byte> bytes = snapshot.bytes();
   return {bytes.begin(), bytes.end()};
-}
-
-// As if a build with other constants had written it: its stamp differs, so its caches are of no use.
-std::vector<std::byte> from_another_build(std::vector<std::byte> file) {
-  const auto name = std::as_bytes(std::span(std::string_view("cache.build")));
-  const auto found = std::ranges::search(file, name);
-  require(!found.empty(), "a file has a stamp");
-  found.back() ^= std::byte{1};
-  reseal(file);
-  return file;
 }
 
 void load(World& world, std::span<const std::byte> file) {
@@ -53,6 +41,7 @@ void require_same(const World& a, const World& b) {
 void check_rebuilt(const World& world, const Ledger& so_far, Random random) {
   World later(quiet_world());
   add_mechanics(later);
+  later.add<Areas>();
   load(later, from_another_build(file_of(world)));
   require(later.hash() == world.hash(), "a rebuilt world has the same bodies");
   Ledger ledger = so_far;
@@ -69,10 +58,13 @@ void check_world(std::uint64_t seed) {
   WorldDef def = quiet_world();
   World world(def);
   def.max_simd = Simd::scalar;
+  def.units_per_meter = 32;
   World copy(def);
   add_mechanics(world);
   add_mechanics(copy);
   add_room(world);
+  add_pool(world);
+  copy.add<Areas>();
   Random random(seed);
   Ledger ledger;
   for (int round = 0; round < 20; ++round) {

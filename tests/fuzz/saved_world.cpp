@@ -1,9 +1,15 @@
-// A saved world with any bytes changed, and its checksum made right again, is refused or is safe to play.
+// A saved world of any version, with any bytes changed, and its checksum made right again, is refused or is safe to
+// play.
 #include <algorithm>
+#include <array>
 #include <cstring>
+#include <fstream>
+#include <iterator>
+#include <string>
 
 #include "playground.hpp"
-#include "snapshot/digest.hpp"
+#include "saving.hpp"
+#include "tools/inventory.hpp"
 
 namespace ledge::test {
 namespace {
@@ -23,6 +29,7 @@ std::vector<std::byte> sound_save() {
   World world(quiet_world());
   add_mechanics(world);
   add_room(world);
+  add_pool(world);
   Random random(3);
   play(world, random, 100);
   const auto add_cog = [&](Vec2 position) {
@@ -32,6 +39,7 @@ std::vector<std::byte> sound_save() {
   };
   world.create_joint(Gear{add_cog({-6, -7.8f}), add_cog({-1, -7.5f})});
   world.create_shape(world.create_body({.position = {5, -7.8f}}), Box{});
+  world.create_shape(world.create_body({.type = BodyType::static_, .position = {2, -8}}), Tiles{{"#.#", "###"}});
   play(world, random, 3);
   Snapshot snapshot;
   world.save(snapshot);
@@ -40,37 +48,51 @@ std::vector<std::byte> sound_save() {
 }
 
 void edit(std::vector<std::byte>& bytes, Random& random) {
-  const std::size_t at = random.bits() % (bytes.size() / 4) * 4 + random.pick({0U, 0U, 0U, 1U, 2U, 3U});
-  if (at + 4 > bytes.size()) return;
+  const std::size_t at = random.bits() % (bytes.size() - 3);
   std::uint32_t word = 0, elsewhere = 0;
   std::memcpy(&word, &bytes[at], sizeof word);
-  std::memcpy(&elsewhere, &bytes[random.bits() % (bytes.size() / 4) * 4], sizeof elsewhere);
+  std::memcpy(&elsewhere, &bytes[random.bits() % (bytes.size() - 3)], sizeof elsewhere);
   const auto noise = static_cast<std::uint32_t>(random.bits());
   word = random.pick({word ^ 1U << noise % 32, word + 1, word - 1, 0U, ~0U, noise % 64, noise, elsewhere, 0x7f000000U});
   std::memcpy(&bytes[at], &word, sizeof word);
 }
 
-// The header ends with the digest of what follows it.
-void reseal(std::vector<std::byte>& bytes) {
-  constexpr std::size_t header = 24;
-  const std::uint64_t digest = digest_of(std::span(bytes).subspan(header));
-  std::memcpy(&bytes[header - sizeof digest], &digest, sizeof digest);
+std::vector<std::byte> kept_save(const char* path) {
+  std::ifstream file(std::string(LEDGE_TEST_DIR "/") + path, std::ios::binary);
+  const std::string text(std::istreambuf_iterator<char>(file), {});
+  const std::span<const std::byte> bytes = std::as_bytes(std::span(text));
+  require(!bytes.empty(), "a kept save is read");
+  return {bytes.begin(), bytes.end()};
 }
 
 void try_edits(Random& edits) {
-  static const std::vector<std::byte> sound = sound_save();
-  std::vector<std::byte> bytes = sound;
+  static const std::vector<std::byte> fresh = sound_save();
+  // Half are of version 2, with and without caches of use, and half of version 1.
+  static const std::array saves{fresh,
+                                fresh,
+                                from_another_build(fresh),
+                                kept_save("portability/world_v1.bin"),
+                                kept_save("tools/data/saves/v1_joint_kinds.bin"),
+                                kept_save("tools/data/saves/v1_pixels.bin")};
   Random random(edits.bits());
+  const std::vector<std::byte>& sound = saves[random.bits() % saves.size()];
+  std::vector<std::byte> bytes = sound;
   while (edits.has_choices()) edit(bytes, edits);
   reseal(bytes);
+  require(first_difference(sound, bytes).empty() || bytes != sound, "a save does not differ from itself");
 
   World world(quiet_world());
   add_mechanics(world);
+  world.add<Areas>();
+  world.add<Frost>();
   if (!world.load(bytes)) {
     require(bytes != sound, "the unchanged save loads");
     require(world.stats().bodies == 0, "a refused file changes nothing");
     return;
   }
+  Snapshot again;
+  world.save(again);
+  require(!again.bytes().empty(), "what was loaded can be saved");
   play(world, random, 4);
   call_wildly(world, random, arena);
   world.step(1 / 60.f);

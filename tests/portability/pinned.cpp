@@ -1,10 +1,10 @@
-// Results that must be the same with every compiler and processor, and a saved world that every release must open.
+// Results that must be the same with every compiler and processor, and saved worlds that every release must open.
 //
 //   ledge_pinned            checks them
 //   ledge_pinned --print    prints them
 //   ledge_pinned FILE       checks them against what --print gave
 //   ledge_pinned --hashes   pins the hashes again, after a change that is meant to alter results
-//   ledge_pinned --world    also replaces the saved world, which is right only until its format has been released
+//   ledge_pinned --world    also replaces the newest saved world, which is right only until it has been released
 #include <cstdio>
 #include <fstream>
 #include <iterator>
@@ -17,7 +17,8 @@ namespace ledge::test {
 namespace {
 
 constexpr const char* hashes_path = LEDGE_PINNED_DIR "/hashes.txt";
-constexpr const char* world_path = LEDGE_PINNED_DIR "/world_v1.bin";
+constexpr const char* old_world_path = LEDGE_PINNED_DIR "/world_v1.bin";
+constexpr const char* world_path = LEDGE_PINNED_DIR "/world_v2.bin";
 
 std::string read(const char* path) {
   std::ifstream file(path, std::ios::binary);
@@ -60,15 +61,18 @@ std::string hashes(Simd simd, int threads) {
   add_mechanics(room);
   add_room(room);
   add_mechanics(loaded);
-  const std::string saved = read(world_path);
-  const Status status = loaded.load(std::as_bytes(std::span(saved)));
-  require(status.error.empty(), ("the saved world loads: " + status.error).c_str());
 
-  std::string lines = "loaded " + std::to_string(loaded.hash()) + "\n";
-  lines += "resumed " + std::to_string(play(loaded, 60, {.reach = 7, .bodies = 20})) + "\n";
+  std::string lines;
+  for (const char* path : {old_world_path, world_path}) {
+    const std::string saved = read(path);
+    const Status status = loaded.load(std::as_bytes(std::span(saved)));
+    require(status.error.empty(), ("the saved world loads: " + status.error).c_str());
+    lines += "loaded " + std::to_string(loaded.hash()) + "\n";
+    lines += "resumed " + std::to_string(play(loaded, 60, {.reach = 7, .bodies = 20})) + "\n";
+  }
   lines += "engine " + std::to_string(play(busy, 100, {.bodies = 1000, .spared = ground})) + "\n";
   lines += "mechanics " + std::to_string(play(room, 400, {.reach = 7, .bodies = 40})) + "\n";
-  return lines;
+  return lines + "checksum " + std::to_string(room.checksum()) + "\n";
 }
 
 int run(std::string_view option) {

@@ -4,7 +4,7 @@ endif()
 
 ledge_dependency(nlohmann_json)
 set(sources command_test.cpp fixed_step_test.cpp kept_saves_test.cpp scene_faults_test.cpp scene_keys_test.cpp scene_state_test.cpp
-            scene_tiles_test.cpp track_test.cpp)
+            scene_tiles_test.cpp scene_writer_test.cpp track_test.cpp)
 add_executable(ledge_tools_tests ${sources})
 ledge_target(ledge_tools_tests)
 target_link_libraries(ledge_tools_tests PRIVATE ledge_test_main ledge_tools_common nlohmann_json::nlohmann_json)

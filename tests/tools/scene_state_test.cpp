@@ -38,10 +38,28 @@ TEST_CASE("a saved scene that is cut short or damaged is refused") {
   const std::vector<std::byte> saved = scene.save();
   run_to(scene, 3);
   for (std::size_t size = 0; size < saved.size(); size += 1 + size / 16) CHECK(!scene.resume({saved.data(), size}));
-  std::vector<std::byte> damaged = saved;
-  damaged[damaged.size() - 20] ^= std::byte{1};
-  CHECK(!scene.resume(damaged));
+  // Every byte up to the world's, and a sample of those.
+  for (std::size_t at = 0; at < saved.size(); at += at < 150 ? 1 : 37) {
+    std::vector<std::byte> damaged = saved;
+    damaged[at] ^= std::byte{1} << at % 8;
+    REQUIRE(!scene.resume(damaged));
+  }
   CHECK(scene.world().step_count() == 3);
+}
+
+TEST_CASE("a scene is not replaced from inside its own world") {
+  const std::string level = R"({"version": 1, "bodies": []})";
+  std::vector<std::string> errors;
+  std::optional<Scene> scene;
+  const auto go_to_next_level = [&](auto&& /*argument*/) { errors.push_back(scene->parse(level).error); };
+  scene.emplace(WorldDef{.on_error = go_to_next_level});
+  REQUIRE(scene->parse(level));
+  scene->world().on_after_step(go_to_next_level);
+  REQUIRE(scene->step());
+  scene->world().destroy(BodyId{});
+  REQUIRE(errors.size() == 2);
+  for (const std::string& error : errors) CHECK_THAT(error, Catch::Contains("inside a hook"));
+  CHECK(scene->parse(level));
 }
 
 TEST_CASE("the script skips what the game has destroyed") {

@@ -52,6 +52,8 @@ int dispatch(int argc, char** argv) {
   run_command.add_option("--trace", options.trace, "Write a line of JSON after each step")->type_name("FILE");
   run_command.add_option("--svg", options.svg, "Write an animation that a browser plays")->type_name("FILE");
   run_command.add_option("--save", options.save, "Write the final state, to continue from")->type_name("FILE.ledge");
+  run_command.add_option("--write-scene", options.written_scene, "Write the final state as a scene file")
+      ->type_name("FILE.json");
   add_import_flags(run_command, options.import);
 
   PlayOptions play;

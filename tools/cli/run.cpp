@@ -62,7 +62,7 @@ void check_paths(const RunOptions& options) {
   };
   std::set<fs::path> taken{identity(options.scene), identity("/dev/stdout")};
   if (resaves) taken.insert(identity(options.save));
-  for (const std::string& path : {options.trace, options.svg}) {
+  for (const std::string& path : {options.trace, options.svg, options.written_scene}) {
     if (path.empty() || identity(path).empty() || taken.insert(identity(path)).second) continue;
     throw std::runtime_error(path + ": this run already uses that file for something else");
   }
@@ -84,6 +84,7 @@ class Outputs {
   Outputs(const RunOptions& options, const Scene& scene) : scene_(scene) {
     if (!options.trace.empty()) trace_.emplace(options.trace);
     if (!options.save.empty()) save_.emplace(options.save);
+    if (!options.written_scene.empty()) written_scene_.emplace(options.written_scene);
     if (!options.svg.empty()) {
       svg_.emplace(options.svg);
       recorder_.emplace(scene);
@@ -99,8 +100,13 @@ class Outputs {
 
   void finish() {
     if (svg_) write_svg(svg_->stream(), scene_, recorder_->film());
-    if (save_) save_->write(scene_.save());
-    for (std::optional<OutputFile>* file : {&trace_, &svg_, &save_}) {
+    if (save_) {
+      const std::vector<std::byte> saved = scene_.save();
+      if (saved.empty()) throw std::bad_alloc();
+      save_->write(saved);
+    }
+    if (written_scene_) written_scene_->stream() << write_scene(scene_);
+    for (std::optional<OutputFile>* file : {&trace_, &svg_, &save_, &written_scene_}) {
       if (*file) (*file)->commit();
     }
   }
@@ -110,6 +116,7 @@ class Outputs {
   std::optional<OutputFile> trace_;
   std::optional<OutputFile> svg_;
   std::optional<OutputFile> save_;
+  std::optional<OutputFile> written_scene_;
   std::optional<Recorder> recorder_;
 };
 
@@ -148,7 +155,7 @@ int run(const RunOptions& options, const WorldDef& host) {
     write_report(std::cout, scene, measures);
   } else {
     summary.write(std::cout, scene, measures);
-    for (const std::string& path : {options.trace, options.svg, options.save}) {
+    for (const std::string& path : {options.trace, options.svg, options.save, options.written_scene}) {
       if (!path.empty()) std::cout << "Wrote " << path << '\n';
     }
   }

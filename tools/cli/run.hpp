@@ -17,6 +17,7 @@ struct RunOptions {
   std::string trace;
   std::string svg;
   std::string save;
+  std::string written_scene;
   ImportOptions import;
 };
 

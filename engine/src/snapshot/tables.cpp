@@ -20,29 +20,6 @@ struct Generation {
   friend void list_columns(Columns& column, Generation& generation) { column.generation("", generation.value); }
 };
 
-// Differs between builds whose caches mean different things: by release, tuning, and the names of all columns.
-const u64& build_stamp() {
-  static const u64 stamp = [] {
-    Memory memory(nullptr);
-    Model model(&memory, Targets::choose(Simd{}));
-    Staging staging{&memory};
-    static const Tuning tuning;
-    u64 digest = digest_of(std::as_bytes(std::span(&tuning, 1)));
-    const auto take_in = [&](std::string_view text) {
-      digest = stir(digest, digest_of(std::as_bytes(std::span(text))));
-    };
-    take_in(version);
-    for (const Sheet& sheet : Tables(model, staging, {}, nullptr).sheets) {
-      take_in(sheet.name);
-      for (const Column& column : sheet.columns) take_in(column.name);
-    }
-    return digest;
-  }();
-  return stamp;
-}
-
-constexpr const char* stamp_sheet = "cache.build";
-
 void number_places(auto&& list, Array<u32>& places) {
   u32 count = 0;
   for ([[maybe_unused]] const u32 row : list) ++count;
@@ -76,6 +53,30 @@ void stage(const Model& model, Staging& staging) {
     for (const Pair& pair : bucket) staging.pairs[pair.tail.contact] = pair;
   }
 }
+
+// Differs between builds whose caches mean different things: by release, tuning, and the names of all columns.
+const u64& build_stamp() {
+  static const u64 stamp = [] {
+    Memory memory(nullptr);
+    Model model(&memory, Targets::choose(Simd{}));
+    Staging staging{&memory};
+    stage(model, staging);
+    static const Tuning tuning;
+    u64 digest = digest_of(std::as_bytes(std::span(&tuning, 1)));
+    const auto take_in = [&](std::string_view text) {
+      digest = stir(digest, digest_of(std::as_bytes(std::span(text))));
+    };
+    take_in(version);
+    for (const Sheet& sheet : Tables(model, staging, {}, nullptr).sheets) {
+      take_in(sheet.name);
+      for (const Column& column : sheet.columns) take_in(column.name);
+    }
+    return digest;
+  }();
+  return stamp;
+}
+
+constexpr const char* stamp_sheet = "cache.build";
 
 // Puts the staged caches where the model keeps them. `find_fault` then notices any place that two pairs claim.
 bool unstage(Staging& staging, Model& model) {
@@ -149,7 +150,7 @@ void Tables::operator()(std::string name, std::initializer_list<Part> parts) {
       Sheet{std::move(name), source != nullptr && first.array != nullptr ? source->rows : first.rows});
   // No row is as long as this, so no array's size in bytes can overflow, even with 32-bit addresses.
   constexpr std::size_t longest_row = 1024;
-  if (sheet.rows > std::numeric_limits<std::size_t>::max() / longest_row || sheet.rows > absent / 2)
+  if (sheet.rows > std::min<std::size_t>(std::numeric_limits<std::size_t>::max() / longest_row, absent / 2))
     run_out_of_memory();
   for (const Part& part : parts) {
     void* data = part.data;

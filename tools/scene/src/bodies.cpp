@@ -7,6 +7,18 @@ namespace ledge::scene {
 
 static void parse(Value value, BodyType& out) { out = value.choice<BodyType>({"static", "kinematic", "dynamic"}); }
 
+static void parse(Value value, Field& out) {
+  Object object(value);
+  object.read("gravity", out.gravity);
+  object.read("force", out.force);
+  object.read("torque", out.torque);
+  object.read("flow", out.flow);
+  object.read("angular_flow", out.angular_flow);
+  object.read("drag", out.drag);
+  object.read("angular_drag", out.angular_drag);
+  object.finish();
+}
+
 namespace {
 
 // Copies of a body in rows. In a pyramid each row has one fewer than the row before, and is centred on it.
@@ -92,6 +104,9 @@ void equip(Site& site, BodyId id, Object& object, std::string_view shapes_key, s
   }
   if (const std::optional<Value> mass = object.find("mass")) {
     site.blame(*mass, [&] { set_mass(site.world.body(id), *mass); });
+  }
+  if (const std::optional<Value> field = object.find("field")) {
+    site.blame(*field, [&] { site.world.body(id).set_field(field->as<Field>()); });
   }
   set_mechanics(site, id, object);
 }

@@ -103,6 +103,8 @@ class Value {
   /// The items of a list of two.
   std::pair<Value, Value> two(std::string_view what) const;
   std::string_view string() const;
+  /// Any number. `what` is for the fault.
+  double number(std::string_view what) const;
   /// A whole number in a range. 30.0 is one too.
   std::int64_t whole(std::int64_t lowest, std::int64_t highest) const;
   /// 64 bits; -1 stands for all of them.
@@ -123,7 +125,6 @@ class Value {
 
  private:
   const Document::Node& node() const { return (*document_)[index_]; }
-  double number(std::string_view what) const;
   std::size_t place_in(std::span<const std::string_view> names) const;
 
   friend void parse(Value value, bool& out);

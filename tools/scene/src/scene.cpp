@@ -1,11 +1,14 @@
 #include <cerrno>
 #include <fstream>
+#include <ledge/float_mode.hpp>
 #include <ledge/scene.hpp>
 #include <new>
 #include <system_error>
 
+#include "fnv.hpp"
 #include "settings.hpp"
 #include "site.hpp"
+#include "writer.hpp"
 
 namespace ledge {
 
@@ -15,10 +18,18 @@ using scene::Value;
 
 namespace {
 
-// A saved scene is this, then the scene's text, then the world's bytes.
-constexpr std::array<char, 16> saved_signature{"Ledge scene 1\r\n"};
+// A saved scene is a signature, the hash of the scene's text, that text, and then the world's bytes, which have their
+// own checksum. Version 1 lacks the hash.
+using Signature = std::array<char, 16>;
+constexpr Signature saved_signature{"Ledge scene 2\r\n"}, version_1_signature{"Ledge scene 1\r\n"};
+
+// Replacing a scene destroys its world.
+void check_idle(const Site& site) {
+  if (site.is_busy()) throw Fault("a scene cannot be loaded from inside a hook or error handler of its own world");
+}
 
 Status attempt(std::invocable auto work) {
+  const FloatMode mode;  // Reading numbers follows the rounding mode.
   try {
     work();
     return {};
@@ -116,6 +127,7 @@ Status Scene::load(const std::filesystem::path& file) {
 
 Status Scene::parse(std::string text) {
   return attempt([&] {
+    if (state_) check_idle(*state_->site);
     check_size(text.size(), limits::scene_bytes);
     state_ = std::make_unique<State>(std::move(text), host_);
   });
@@ -123,12 +135,20 @@ Status Scene::parse(std::string text) {
 
 Status Scene::resume(std::span<const std::byte> saved) {
   return attempt([&] {
+    if (state_) check_idle(*state_->site);
     Reader in(saved);
-    std::array<char, saved_signature.size()> signature{};
-    if (!in.read(signature) || signature != saved_signature) throw Fault("not a saved scene that this Ledge can read");
+    Signature signature{};
+    if (!in.read(signature) || (signature != saved_signature && signature != version_1_signature)) {
+      throw Fault("not a saved scene that this Ledge can read");
+    }
+    const bool has_hash = signature == saved_signature;
+    std::uint64_t hash = 0;
     std::vector<char> text;
-    if (!in.read(text)) throw Fault("the saved scene is cut short");
+    if ((has_hash && !in.read(hash)) || !in.read(text)) throw Fault("the saved scene is cut short");
     check_size(text.size(), limits::scene_bytes);
+    if (has_hash && hash != scene::fnv({text.data(), text.size()})) {
+      throw Fault("the saved scene is damaged: the checksum of its text is wrong");
+    }
     auto state = std::make_unique<State>(std::string(text.begin(), text.end()), host_);
     if (const Status status = state->site->world.load(in.rest()); !status) throw Fault(status.error);
     state_ = std::move(state);
@@ -136,14 +156,30 @@ Status Scene::resume(std::span<const std::byte> saved) {
 }
 
 std::vector<std::byte> Scene::save() const {
-  const std::span<const std::byte> signature = std::as_bytes(std::span(saved_signature));
-  std::vector<std::byte> saved(signature.begin(), signature.end());
-  Writer out(saved);
-  out.write(std::vector<char>(state_->text.begin(), state_->text.end()));
-  Snapshot snapshot;
-  world().save(snapshot);
-  out.write_bytes(snapshot.bytes());
+  std::vector<std::byte> saved;
+  const Status status = attempt([&] {
+    Snapshot snapshot;
+    world().save(snapshot);
+    if (snapshot.bytes().empty()) return;
+    const std::span<const std::byte> signature = std::as_bytes(std::span(saved_signature));
+    saved.assign(signature.begin(), signature.end());
+    Writer out(saved);
+    out.write(scene::fnv(state_->text));
+    out.write(std::vector<char>(state_->text.begin(), state_->text.end()));
+    out.write_bytes(snapshot.bytes());
+  });
+  if (!status) saved.clear();
   return saved;
+}
+
+std::string write_scene(const World& world) {
+  SceneInfo info;
+  if (world.time_step() > 0) info.time_step = world.time_step();
+  return scene::write(world, info, nullptr);
+}
+
+std::string write_scene(const Scene& scene) {
+  return scene::write(scene.world(), scene.info(), &scene.state_->site->roster);
 }
 
 World& Scene::world() { return state_->site->world; }
@@ -162,8 +198,7 @@ Status Scene::run_script() {
 
 Status Scene::step() {
   Status status = run_script();
-  if (status) world().step(info().time_step);
-  return status;
+  return status ? attempt([&] { world().step(info().time_step); }) : status;
 }
 
 std::span<const BodyId> Scene::reshaped() const { return state_->site->reshaped; }

@@ -1,6 +1,7 @@
 #include "site.hpp"
 
 #include <cstdio>
+#include <memory>
 
 namespace ledge::scene {
 namespace {
@@ -24,6 +25,9 @@ WorldDef Site::listening(WorldDef def) {
     if (place_) {
       if (refusal_.empty()) refusal_ = culprit(*place_, error.cause).locate(error.cause);
     } else if (host) {
+      const auto leave = [](std::atomic<int>* count) { --*count; };
+      const std::unique_ptr<std::atomic<int>, decltype(leave)> guard(&reporting_, leave);
+      ++reporting_;
       host(error);
     } else {
       std::fputs(("ledge: " + std::string(error.call) + ": " + std::string(error.cause) + "\n").c_str(), stderr);

@@ -1,6 +1,7 @@
 // The world that a scene is built in, and the readers that make and change each kind of thing there.
 #pragma once
 
+#include <atomic>
 #include <concepts>
 #include <cstdint>
 #include <exception>
@@ -40,6 +41,9 @@ class Site {
     raise_refusal();
     if (fault) std::rethrow_exception(fault);
   }
+
+  /// Whether the caller is inside one of the world's hooks, or the host's error handler.
+  bool is_busy() const { return reporting_ > 0 || world.is_busy(); }
 
   /// The live thing that a string names.
   template <class Id>
@@ -85,6 +89,7 @@ class Site {
   // These come before the world, which may report while it is made.
   std::optional<Value> place_;  // What is being read.
   std::string refusal_;
+  std::atomic<int> reporting_ = 0;  // Queries on many threads may report at once.
 
  public:
   World world;

@@ -92,13 +92,15 @@ class Scene {
   ~Scene();
 
   /// Replaces the scene, world included, with a file's: a saved scene if it has `saved_extension`, or else JSON.
+  /// It is refused inside a hook of the present world, which it would destroy.
   /// The whole script is checked first. On failure nothing changes, and the error names the file, place and cause.
   Status load(const std::filesystem::path& file);
   /// Likewise, from the text of a scene file.
   Status parse(std::string text);
   /// Likewise, from what `save` returned.
   Status resume(std::span<const std::byte> saved);
-  /// The scene's text and the world's present state, as a file's contents.
+  /// The scene's text and the world's present state, as a file's contents. Empty if the world cannot be saved now, or
+  /// memory runs out.
   std::vector<std::byte> save() const;
 
   /// The world. It lasts until the next successful load.
@@ -143,9 +145,17 @@ class Scene {
   std::optional<std::uint32_t> color(ShapeId shape) const;
 
  private:
+  friend std::string write_scene(const Scene& scene);
+
   struct State;
   WorldDef host_;
   std::unique_ptr<State> state_;
 };
+
+/// The text of a scene file that starts from where a world is now, with its mechanics. A scene file holds no contacts
+/// and none of the game's code, so its run is like the world's and not identical.
+std::string write_scene(const World& world);
+/// Likewise, with a scene's names, colours, properties and view, and without its script.
+std::string write_scene(const Scene& scene);
 
 }  // namespace ledge
