@@ -24,7 +24,7 @@ Affine Affine::flip(Point size, unsigned flips) {
 
 std::size_t weight_of(const Traits& traits) {
   std::size_t weight = traits.name.size() + weight_of(traits.properties);
-  for (const std::string& name : traits.classes) weight += sizeof name + name.size();
+  for (const std::string& name : traits.classes) weight += sizeof(std::string) + name.size();
   return weight;
 }
 

@@ -97,10 +97,11 @@ Status import_into(Scene& scene, std::string* json, const fs::path& file, const 
       portals = write_portals(draft, walls.world());
     }
     std::string text = draft.text(portals);
-    parse(scene, json != nullptr ? text : std::move(text));
+    std::string kept = json != nullptr ? text : "";
+    parse(scene, std::move(text));
     if (is_player_buried(scene))
       draft.warnings.add(quote(scene.info().player), "the player starts inside something solid");
-    if (json != nullptr) *json = std::move(text);
+    if (json != nullptr) *json = std::move(kept);
     return {};
   } catch (const Fault& fault) {
     return failure(fault.what());

@@ -176,6 +176,11 @@ Json trial_scene(const Json& keys, double units_per_meter) {
   return scene;
 }
 
+// As an editor writes a field that has been left blank.
+bool is_unset(const Json& value) {
+  return value.is_string() ? value.get_ref<const std::string&>().empty() : !value.is_object() && value.empty();
+}
+
 // Whether the keys give a part a shape.
 bool is_physical(const Json& keys) {
   const Json physical = picked(keys, physical_shape_keys, physical_body_keys);
@@ -283,7 +288,7 @@ Json Rules::read_properties(const Json& properties, const Json& known, const std
   std::map<std::string, Json> wanted;
   Json present = known;
   for (const auto& [name, given] : properties.items()) {
-    if (given.is_null() || given == "" || given == Json::array()) continue;
+    if (is_unset(given)) continue;
     const Json& own = wanted[name] = keys_of_property(snake_case(name), given);
     if (own.is_object()) present.update(own);
   }

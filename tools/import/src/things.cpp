@@ -85,7 +85,7 @@ class ThingWriter {
 
   // Returns what it is, for the report.
   std::string write() {
-    const std::string role = within(quote(name_), [this] { return equip(); });
+    std::string role = within(quote(name_), [this] { return equip(); });
     draft_.add_body(body_, place_);
     return role;
   }

@@ -111,7 +111,7 @@ Json parse_tiled_xml(const std::string& bytes) {
   pugi::xml_document document;
   const pugi::xml_parse_result result = document.load_buffer(bytes.data(), bytes.size());
   if (!result) {
-    const std::string_view before = std::string_view(bytes).substr(0, static_cast<std::size_t>(result.offset));
+    const std::string_view before = {bytes.data(), std::min(bytes.size(), static_cast<std::size_t>(result.offset))};
     throw Fault("line " + std::to_string(std::ranges::count(before, '\n') + 1) +
                 ": not valid XML: " + result.description());
   }
