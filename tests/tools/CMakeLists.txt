@@ -41,6 +41,7 @@ endfunction()
 
 if(TARGET ledge-play)
   ledge_window_test(play_level ledge)
+  ledge_window_test(play_import ledge)
   ledge_window_test(play_controls ledge)
   ledge_window_test(play_example sdl_game)
 endif()
