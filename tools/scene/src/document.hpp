@@ -15,6 +15,10 @@
 #include <utility>
 #include <vector>
 
+namespace ledge {
+class SceneDocument;
+}
+
 namespace ledge::scene {
 
 /// What is wrong with a scene. It never leaves the library.
@@ -203,3 +207,10 @@ inline bool check_properties(Object& object) {
 }
 
 }  // namespace ledge::scene
+
+/// The name by which public headers know a document. Were they to name `ledge::scene`, a game that uses the namespace
+/// `ledge` could have no variable called `scene`.
+class ledge::SceneDocument : public scene::Document {
+ public:
+  using Document::Document;
+};

@@ -68,7 +68,7 @@ void check_play(const Site& site, Value play) {
   if (const std::optional<Value> gun = play.member("portal_gun")) site.named<PortalId>(*gun);
 }
 
-Property properties_in(const scene::Document& document, std::optional<std::uint32_t> node) {
+Property properties_in(const SceneDocument& document, std::optional<std::uint32_t> node) {
   return node ? Property(document, *node)["properties"] : Property();
 }
 
@@ -102,7 +102,7 @@ struct Scene::State {
   }
 
   std::string text;
-  scene::Document document;
+  SceneDocument document;
   scene::Settings settings;
   std::unique_ptr<Site> site;
 };

@@ -43,16 +43,14 @@ struct SceneInfo {
   std::string portal_gun{};  ///< The name of the portal that the mouse places.
 };
 
-namespace scene {
-class Document;
-}
+class SceneDocument;
 
 /// One of the game's own values in a scene file, which lasts until the next load. Asking a missing one, or one of
 /// another type, is no error: it gives the fallback.
 class Property {
  public:
   Property() = default;
-  Property(const scene::Document& document, std::uint32_t node) : document_(&document), node_(node) {}
+  Property(const SceneDocument& document, std::uint32_t node) : document_(&document), node_(node) {}
 
   /// Whether it is there.
   explicit operator bool() const { return document_ != nullptr; }
@@ -73,7 +71,7 @@ class Property {
   Vec2 point(Vec2 fallback = {0, 0}) const;
 
  private:
-  const scene::Document* document_ = nullptr;
+  const SceneDocument* document_ = nullptr;
   std::uint32_t node_ = 0;
 };
 
