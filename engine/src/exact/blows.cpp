@@ -232,13 +232,20 @@ void Blows::commit(Model& model, const Substep& step, const Cluster& cluster) {
 
 void Blows::reflect(Model& model, const Substep& step, const ClusterFinder& finder) {
   gather(model, step, finder);
+  // The solver's bounce would give each of these its own speed back, which between them may add energy.
+  for (Point& point : points_) {
+    const float speed = -speed_of(point.normal);
+    point.due = speed > point.least_speed && speed * (step.dt + step.h) > point.gap;
+  }
   for (u32 left = reflections_per_point * points_.size(); left > 0 && advance(step); --left) expand(compress());
   u32 struck = 0, last = 0;
   for (const Point& point : points_) {
-    if (point.total > 0 && std::exchange(last, point.contact) != point.contact) ++struck;
+    if ((point.due || point.total > 0) && std::exchange(last, point.contact) != point.contact) ++struck;
   }
-  // The solver's bounce does better by one contact whose bodies lean on joints, which are unseen here.
-  if (struck > 1 || finder.cluster().joints.empty()) commit(model, step, finder.cluster());
+  // One point always goes to the solver's bounce, however the surface is cut. So does one contact whose bodies lean on
+  // joints, which are unseen here.
+  const bool flat = struck == 1 && model.contacts.pair(last).point_count() == 2 && finder.cluster().joints.empty();
+  if (struck > 1 || flat) commit(model, step, finder.cluster());
 }
 
 void Blows::pass_on(Model& model, const Substep& step, u32 seed) {

@@ -47,6 +47,7 @@ class Blows {
     float gap, restitution, friction;
     float surface_speed, max_friction;
     float least_speed;  // That bounces.
+    bool due = false;   // It would be struck in this step if no other were.
     bool closing = false;
     float arrival = 0, slip = 0;     // Its rows' speeds before the impact in hand.
     float impulse = 0, rubbing = 0;  // Of the impact in hand.

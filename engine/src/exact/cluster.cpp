@@ -67,6 +67,10 @@ bool ClusterFinder::visit(const Model& model, u32 body, const Joins& joins) {
     add(other);
   }
   for_each_solved_contact(model, body, [&](u32 edge, u32 other, bool fixed) {
+    // In a crowd that is easing apart the normals contradict each other, and solving them exactly would squirt out the
+    // lightest bodies.
+    const auto is_easing = [&](u32 each) { return model.bodies.motion[each].rare.easing > 0; };
+    if (!fixed && (is_easing(body) || is_easing(other))) return;
     touches_.push({edge, body, fixed ? 0 : other});
     if (fixed) return;
     has_need_ = has_need_ || are_unequal(model, body, other);

@@ -17,10 +17,14 @@ constexpr double speed_tolerance = 1e-4;  // Metres per second; and then this sh
 constexpr double impact_tolerance = 3e-4;
 // A cone with more friction than this is nearly flat, and its lift would swing with every change of the slip.
 constexpr double max_cone_friction = 2;
+// Metres per second: the most creep that friction makes up for, which is that under thirty times the system's weight.
+// The far greater friction of a jam would be stored as in a spring, and throw a body when the jam gave way.
+constexpr double max_creep = 0.02;
 // A solve is repeated if it finds this many times the tension that the inertias were raised for.
 // Links start to flutter at four times.
 constexpr double tension_margin = 2;
-constexpr u32 max_tension_rounds = 3;
+constexpr double wedge_margin = 1.5;  // Likewise, if it throws a body this many times as fast as overlaps are pushed.
+constexpr u32 max_rounds = 4;         // Of one pass.
 // The share of the quickest swing's speed that is lost in a substep. Slower swings lose less, by the square.
 constexpr double ring_damping = 0.1;
 
@@ -57,6 +61,8 @@ void RowSolver::begin(const Pattern& pattern, const Substep& step, RowSheet shee
   sheet_ = sheet;
   scale_ = scale;
   h_ = step.h;
+  slop_ = step.tuning.slop;
+  max_push_ = step.tuning.max_push;
   problem_.pattern = &pattern;
   problem_.meter = step.tuning.meter;
   problem_.rows.clear();
@@ -274,7 +280,7 @@ void RowSolver::follow() {
 // Pushing replaces the substep's impulses, and closes errors. The other passes add to them, and only stop motion.
 // A rigid row gives in proportion to its impulse only while it pushes. Otherwise, like motors and friction, it gives by
 // the change of its impulse, so that no steady load makes it creep.
-void RowSolver::aim(Pass pass) {
+void RowSolver::aim(Pass pass, double gentleness) {
   const bool pushing = pass == Pass::push;
   Triple* const velocities = problem_.step.data();
   for (u32 node = 0; node < nodes.size(); ++node) {
@@ -282,6 +288,7 @@ void RowSolver::aim(Pass pass) {
     problem_.owed[node] = pushing ? applied_[node] : Triple{};
   }
   if (pushing) damp_ringing();
+  overlapping_ = false;
   const double per_h = 1 / h_;
   problem_.for_each_row([&](auto& row) {
     const RowRecord::Law& law = sheet_.rows[row.source[0]].law;
@@ -293,7 +300,10 @@ void RowSolver::aim(Pass pass) {
       if (open) {
         row.target -= per_h * law.error;
       } else if (pushing) {
-        row.target -= std::clamp<double>(correction * per_h * law.error, -law.max_speed, law.max_speed);
+        const double bias = std::clamp<double>(correction * per_h * law.error, -law.max_speed, law.max_speed);
+        const bool overlaps = row.lower == 0 && law.error < -0.1 * slop_ && law.max_speed <= max_push_;
+        row.target -= overlaps ? gentleness * bias : bias;
+        overlapping_ = overlapping_ || overlaps;
       }
       elastic = pushing;
     }
@@ -305,7 +315,8 @@ void RowSolver::aim(Pass pass) {
     Row& second = problem_.rows[cone.edge + 1];
     cone.slip = 0.5 * (first.speed - second.speed);
     cone.shift = std::abs(cone.slip);
-    const double held = pushing ? 0.5 * (first.impulse - second.impulse) / first.weight : 0;
+    const double most = pushing ? max_creep * problem_.meter : 0;
+    const double held = std::clamp(0.5 * (first.impulse - second.impulse) / first.weight, -most, most);
     first.target += held - cone.shift;
     second.target -= held + cone.shift;
   }
@@ -313,6 +324,23 @@ void RowSolver::aim(Pass pass) {
   for (const Row& row : std::span(problem_.rows.begin() + joint_rows_, problem_.rows.end()))
     impact = std::max(impact, row.lower == 0 ? row.target : 0);
   problem_.tolerance = speed_tolerance * problem_.meter + impact_tolerance * impact;
+}
+
+// Overlaps that nearly contradict each other act as a wedge, and pushing out of them all would throw a body far faster
+// than the push. Returns the share of the push that would not.
+double RowSolver::safe_share_of_push() const {
+  double before = 0, after = 0;  // The greatest squared speeds, with a spin taken at the radius of gyration.
+  for (u32 node = 0; node < nodes.size(); ++node) {
+    const bool moves = node < problem_.pattern->nodes();
+    const bool turns = moves && own_mass_[node].turn < locked_mass;
+    const Triple metric{1, 1, turns ? own_mass_[node].turn / std::min(own_mass_[node].x, own_mass_[node].y) : 0};
+    const Triple free = nodes[node].velocity - applied_[node];
+    const Triple pushed = nodes[node].velocity + problem_.step[node];
+    before = std::max(before, dot(free * free, metric));
+    after = std::max(after, dot(pushed * pushed, metric));
+  }
+  const double gain = std::sqrt(after) - std::sqrt(before);
+  return gain > wedge_margin * max_push_ ? max_push_ / gain : 1;
 }
 
 void RowSolver::write_impulses() {
@@ -333,10 +361,14 @@ void RowSolver::write_impulses() {
 void RowSolver::solve(Pass pass) {
   if (pass != Pass::push) problem_.for_each_row([](auto& row) { row.before = row.impulse; });
   bound_frictions();
+  double gentleness = 1;
   for (u32 round = 1;; ++round) {
-    aim(pass);
+    aim(pass, gentleness);
     if (!solve_by_pivoting(problem_)) interior_point_.solve(problem_);
-    if (pass != Pass::push || round == max_tension_rounds || !bear_tension(tension_margin)) break;
+    if (pass != Pass::push || round == max_rounds) break;
+    const double share = overlapping_ ? safe_share_of_push() : 1;
+    gentleness *= share;
+    if (!bear_tension(tension_margin) && share == 1) break;
   }
   for (u32 node = 0; node < problem_.pattern->nodes(); ++node) {
     nodes[node].velocity += problem_.step[node];

@@ -71,12 +71,14 @@ class RowSolver {
   void bound_frictions();
   bool bear_tension(double margin);
   void damp_ringing();
-  void aim(Pass pass);
+  void aim(Pass pass, double gentleness);
+  double safe_share_of_push() const;
   void write_impulses();
 
   RowSheet sheet_{};
   Scale scale_{};
-  double h_ = 0;
+  double h_ = 0, slop_ = 0, max_push_ = 0;
+  bool overlapping_ = false;  // The pass in hand pushes some contact out from deeper than any load would press it.
 
   Problem problem_;
   InteriorPoint interior_point_;

@@ -56,7 +56,7 @@ TEST_CASE("While one removal is handled another can be made, and both go once") 
 TEST_CASE("A teleport into a body, and out of a sensor, raises each event once in the next step") {
   TestWorld world({.gravity = {0, 0}});
   world.add_static({0, 0}, Circle{.radius = 2}, {.sensor = true});
-  const Body mover = world.body(world.add_box({0, 0})), left = world.body(world.add_box({0.999f, 0})),
+  const Body mover = world.body(world.add_box({0, 0})), left = world.body(world.add_box({1, 0})),
              met = world.body(world.add_box({10, 0}));
   world.run(90);
   REQUIRE(world.stats().awake_bodies == 0);

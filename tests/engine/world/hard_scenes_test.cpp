@@ -26,7 +26,7 @@ TEST_CASE("1,000 bodies on one spot come apart gently") {
   TestWorld world({.gravity = {0, 0}});
   Random random(1);
   for (int i = 0; i < 1000; ++i) world.add_body({}, random.loose_shape(0.5f));
-  CHECK(peak_speed(world, 8) < 50);
+  CHECK(peak_speed(world, 8) < 2);
 }
 
 TEST_CASE("A body that is made inside a wall leaves it gently") {
@@ -190,7 +190,7 @@ TEST_CASE("Bodies of every kind that are made inside each other come apart at a 
       world.add_body({.position = Vec2{0, 2} + random.point(2), .angle = random.angle()}, random_geometry(random, true),
                      {.density = random.uniform(0.5f, 4), .restitution = random.pick({0.f, 0.5f})});
     }
-    CHECK(peak_speed(world, 40) < 150);
+    CHECK(peak_speed(world, 40) < 20);  // Falling alone gives 7 m/s.
   });
 }
 
