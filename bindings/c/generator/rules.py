@@ -27,6 +27,8 @@ RENAMED_BY_TYPE = {
     "Characters::move(BodyId, float)": "move",
     "is_finite(Vec2)": "vec2_is_finite",
     "is_finite(float)": "is_finite",
+    "write_scene(Scene)": "scene_write",
+    "write_scene(World)": "world_write_scene",
 }
 
 RENAMED_TYPES = {"Columns::Member": "Column", "Columns::Type": "ColumnType"}

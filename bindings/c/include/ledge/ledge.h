@@ -2604,6 +2604,13 @@ LEDGE_API void ledge_scene_destroy(LedgeScene* scene);
 /// belong to the world that a load replaces.
 LEDGE_API LedgeWorld* ledge_scene_world(LedgeScene* scene);
 
+/// The text of a scene file that starts from where a world is now, with its mechanics. A scene file holds no contacts
+/// and none of the game's code, so its run is like the world's and not identical.
+LEDGE_API const char* ledge_world_write_scene(const LedgeWorld* world, LedgeBuffer* buffer);
+
+/// Likewise, with a scene's names, colours, properties and view, and without its script.
+LEDGE_API const char* ledge_scene_write(const LedgeScene* scene, LedgeBuffer* buffer);
+
 typedef struct LedgePropertyArray {
   const LedgeProperty* items;
   uint32_t count;
@@ -2630,14 +2637,15 @@ LEDGE_API LedgeVec2 ledge_property_point(const LedgeProperty* property, LedgeVec
 // script's progress are part of the world's snapshots.
 
 /// Replaces the scene, world included, with a file's: a saved scene if it has `LEDGE_SCENE_SAVED_EXTENSION`, or else
-/// JSON. The whole script is checked first. On failure nothing changes, and the error names the file, place and cause.
-/// False on failure.
+/// JSON. It is refused inside a hook of the present world, which it would destroy. The whole script is checked first.
+/// On failure nothing changes, and the error names the file, place and cause. False on failure.
 LEDGE_API bool ledge_scene_load(LedgeScene* scene, const char* file);
 /// Likewise, from the text of a scene file. False on failure.
 LEDGE_API bool ledge_scene_parse(LedgeScene* scene, const char* text);
 /// Likewise, from what `ledge_scene_save` returned. False on failure.
 LEDGE_API bool ledge_scene_resume(LedgeScene* scene, const void* saved, uint32_t size);
-/// The scene's text and the world's present state, as a file's contents.
+/// The scene's text and the world's present state, as a file's contents. Empty if the world cannot be saved now, or
+/// memory runs out.
 LEDGE_API LedgeByteArray ledge_scene_save(const LedgeScene* scene, LedgeBuffer* buffer);
 /// The file's settings.
 LEDGE_API LedgeSceneInfo ledge_scene_info(const LedgeScene* scene, LedgeBuffer* buffer);

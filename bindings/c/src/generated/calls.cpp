@@ -2396,6 +2396,24 @@ bool ledge_scene_color(const LedgeScene* scene, LedgeShapeId shape, uint32_t* ou
                [&] { return optional_to_c(object(scene, "scene").color(to_cpp<ShapeId>(shape, "shape")), out); });
 }
 
+const char* ledge_world_write_scene(const LedgeWorld* world, LedgeBuffer* buffer) {
+  return guard(world, "write_scene", [&] {
+    LedgeBuffer& store = need(buffer, "buffer");
+    const auto& result = ledge::write_scene(object(world, "world"));
+    store.clear();
+    return to_c<const char*>(result, &store);
+  });
+}
+
+const char* ledge_scene_write(const LedgeScene* scene, LedgeBuffer* buffer) {
+  return guard(scene, "write_scene", [&] {
+    LedgeBuffer& store = need(buffer, "buffer");
+    const auto& result = ledge::write_scene(object(scene, "scene"));
+    store.clear();
+    return to_c<const char*>(result, &store);
+  });
+}
+
 bool ledge_is_level(const char* file) {
   return guard(nullptr, "is_level",
                [&] { return ledge::is_level(to_cpp<std::filesystem::path>(&need(file, "file"), "file")); });
