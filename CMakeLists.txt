@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(ledge VERSION 0.1.0 DESCRIPTION "A 2D rigid-body physics engine for games" LANGUAGES CXX)
+project(ledge VERSION 0.2.0 DESCRIPTION "A 2D rigid-body physics engine for games" LANGUAGES CXX)
 
 option(LEDGE_TOOLS "Build the ledge command" ${PROJECT_IS_TOP_LEVEL})
 option(LEDGE_SCENE "Build ledge::scene, which loads scene files" ${PROJECT_IS_TOP_LEVEL})

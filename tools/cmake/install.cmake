@@ -56,7 +56,7 @@ if(TARGET ledge_import)
   install(EXPORT ledge-import-targets NAMESPACE ledge:: DESTINATION ${config_folder})
 endif()
 configure_file(tools/cmake/ledge-config.cmake.in package/ledge-config.cmake @ONLY)
-write_basic_package_version_file(package/ledge-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(package/ledge-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${config_folder})
 
 if(PROJECT_IS_TOP_LEVEL)
