@@ -29,6 +29,18 @@ void prefetch_pieces(const Model& model, std::span<const PiecePair> pairs) {
   }
 }
 
+void prefetch_visitors(const Model& model, std::span<const Pair> pairs) {
+  if (!outgrows_cache(model)) return;
+  pairs = pairs.last(std::min<std::size_t>(pairs.size(), prefetch_count));
+  for (const Pair& pair : pairs) {
+    hwy::Prefetch(&model.pieces.info[pair.piece_b]);
+    hwy::Prefetch(&model.pieces.bounds[pair.piece_b]);
+    hwy::Prefetch(&model.pieces.placed[pair.piece_b]);
+    hwy::Prefetch(&model.contacts.links[pair.tail.contact]);
+  }
+  for (const Pair& pair : pairs) warm_piece(model, pair.piece_b);
+}
+
 void prefetch_contacts(const Model& model, std::span<const u32> contacts, PrefetchDepth depth) {
   if (!outgrows_cache(model)) return;
   contacts = contacts.first(std::min<std::size_t>(contacts.size(), prefetch_count));

@@ -20,6 +20,8 @@ enum class PrefetchDepth : u8 {
 void prefetch_contacts(const Model& model, std::span<const u32> contacts, PrefetchDepth depth);
 // For pairs that are about to get a contact.
 void prefetch_pieces(const Model& model, std::span<const PiecePair> pairs);
+// For the last few of these pairs with a sensor, which are about to be tested for overlap.
+void prefetch_visitors(const Model& model, std::span<const Pair> pairs);
 
 template <class Item>
 void prefetch_contacts(const Model& model, std::span<const Item> items, PrefetchDepth depth) {

@@ -3,6 +3,7 @@
 #include "continuous/last_step.hpp"
 #include "islands/waking.hpp"
 #include "pairs/pairing.hpp"
+#include "pairs/prefetch.hpp"
 #include "pairs/touches.hpp"
 
 namespace ledge {
@@ -105,6 +106,7 @@ void update_sensors(Model& model, const Hooks& hooks) {
   Array<u32>& disturbed = model.escaped;
   disturbed.clear();
   for (u32 i = pairs.size(); i-- > 0;) {
+    if ((i + 1) % prefetch_count == 0) prefetch_visitors(model, pairs.span().first(i + 1));
     const Pair pair = pairs[i];
     const u32 contact = pair.tail.contact;
     const bool before = contacts.links[contact].has(ContactLink::touching);
