@@ -36,7 +36,7 @@ extern "C" {
 #endif
 
 #define LEDGE_VERSION_MAJOR 0
-#define LEDGE_VERSION_MINOR 1
+#define LEDGE_VERSION_MINOR 2
 #define LEDGE_VERSION_PATCH 0
 
 /// The version of the library, such as "1.2.3".
