@@ -186,11 +186,21 @@ bool Controller::step_up(Walker& walker, const Ground& before, float forward, fl
   const Probe probe{*this, walker, before, height, false};
   // No farther than its own half width, so that it cannot skip a thin wall.
   const float half_width = extent(probe.piece, walker.right) / 2;
-  const Vec2 aside = glm::sign(walker.stride.heading) * std::min(forward, half_width) * walker.right;
+  const Vec2 ahead = glm::sign(walker.stride.heading) * walker.right;
+  Vec2 aside = std::min(forward, half_width) * ahead;
   // A wall at the top of a ramp leaves it the ramp's rising speed, so the step may be below it by now.
   const float risen = glm::dot(world.body(walker.id).position() - walker.stride.start.position, walker.up);
-  const std::optional<Landing> landing = probe.lower_from_above(aside, std::max(risen, 0.f) + touch_gap());
+  const float drop = std::max(risen, 0.f) + touch_gap();
+  std::optional<Landing> landing = probe.lower_from_above(aside, drop);
   if (!landing || !probe.is_within_step(landing->hit)) return false;
+  // A corner that its toe only skims makes no contact, so it goes a little further if the step does.
+  if (probe.piece.reach(ahead) + glm::dot(aside - landing->hit.point, ahead) < touch_gap()) {
+    const std::optional<Landing> further = probe.lower_from_above(aside + touch_gap() * ahead, drop);
+    if (further && probe.is_within_step(further->hit)) {
+      landing = further;
+      aside += touch_gap() * ahead;
+    }
+  }
   // The way there must be free just above it. The step may be level, as where a ramp meets the block that it leans on.
   const float rise = std::max(glm::dot(landing->shift, walker.up), 0.f) + world.slop();
   const std::optional<Find> wall = probe.cast(probe.piece.transformed({rise * walker.up}), aside);
