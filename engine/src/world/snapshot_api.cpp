@@ -237,6 +237,7 @@ std::uint64_t World::checksum() const {
 }
 
 std::uint64_t World::hash() const {
+  const FloatMode mode;  // A call's own quick check misses flushing of results alone.
   const Call call(*state_, "World::hash");
   if (!call.usable()) return 0;
   const Bodies& bodies = state_->model.bodies;
