@@ -25,11 +25,11 @@ constexpr double own_share = 0.02;
 // Solving a heap takes many times as long as the step, and stirring one rarely pinches anything. So in a heap the guard
 // looks ahead through the nearest bodies only, and through them all once it feels the heap press back.
 constexpr std::size_t heap_bodies = 32;  // Fewer are solved whole in about a millisecond.
-constexpr std::size_t near_bodies = 10;  // About those that a paddle touches.
-constexpr float heap_contacts = 1.3f;    // With other bodies, for each one. A row or a column has 1, and a heap 2 or 3.
+constexpr std::size_t near_bodies = 4;   // Or all that it pushes itself: enough for a short chain to a wall.
+constexpr float heap_contacts = 2.2f;    // With other bodies, for each one. A row or a column has 2, and a heap 3 to 6.
 // Metres per second squared that a platform's force would give the near part of a heap. A paddle that stirs 100 balls
 // stays below it, and a press that meets them passes it at once.
-constexpr float packing_acceleration = 70;
+constexpr float packing_acceleration = 100;
 constexpr std::uint64_t heap_period = 16;  // Steps between looks through a whole heap, while a pinch lasts.
 
 bool encloses(const Aabb& outer, const Aabb& inner) {
@@ -125,12 +125,10 @@ std::optional<Finding> Guard::examine(const Platform& platform, const Plan& plan
   const float length = std::min(pace + foresight(platform), std::max(plan.to_stop, pace));
   SqueezeBuilder::Trial trial{platform.id, plan.move * (length / pace), length / pace, length};
 
-  trial.most_bodies = heap_bodies;
+  trial.most_bodies = near_bodies;
   if (!builder_.gather(trial, squeeze_)) return std::nullopt;
-  if (!builder_.is_whole() && is_heap()) {
-    const bool pressed = plan.was_pinched || is_pressed(platform.id);
-    trial.most_bodies = near_bodies;
-    builder_.gather(trial, squeeze_);
+  if (const std::optional<float> overlap = builder_.is_whole() ? std::nullopt : overlap_of_heap()) {
+    const bool pressed = plan.was_pinched || *overlap > slop || is_pushed_back(platform.id);
     const std::optional<Finding> near = judge(platform, plan, trial, pace);
     if (!pressed || (near && near->share == 0)) return near;
     const bool can_wait = platform.yields() ? platform.velocity.is_zero() : platform.on_crush == OnCrush::ignore;
@@ -141,34 +139,35 @@ std::optional<Finding> Guard::examine(const Platform& platform, const Plan& plan
   return judge(platform, plan, trial, pace);
 }
 
-// Whether the gathered bodies lie many ways against each other.
-bool Guard::is_heap() const {
-  std::size_t contacts = 0;
-  const SqueezeBuilder::Link* last = nullptr;
-  for (const SqueezeBuilder::Link& link : builder_.links()) {
-    const bool is_new = !last || last->mover != link.mover || last->other_mover != link.other_mover;
-    if (is_new && link.other_shape && link.other_mover != Squeeze::fixed) ++contacts;
-    last = &link;
+// If the gathered bodies are in a heap, the mean overlap of its nearest part. It goes by the last step's contacts,
+// which cost far less than finding them afresh.
+std::optional<float> Guard::overlap_of_heap() {
+  heap_.clear();
+  for (const SqueezeBuilder::Member& member : builder_.members()) heap_.push_back(member.body);
+  float overlap = 0;
+  float contacts = 0;
+  for (std::size_t i = 0; i < heap_bodies; ++i) {
+    if (i == heap_.size()) return std::nullopt;
+    world_->body(heap_[i]).contacts(touches_);
+    BodyId last;
+    for (const Touch& touch : touches_) {
+      if (touch.body_b == last || world_->body(touch.body_b).type() != BodyType::dynamic) continue;
+      last = touch.body_b;
+      overlap += std::max(-touch.manifold.separation(), 0.f);
+      ++contacts;
+      if (heap_.size() < heap_bodies && std::ranges::find(heap_, last) == heap_.end()) heap_.push_back(last);
+    }
   }
-  return static_cast<float>(contacts) > heap_contacts * static_cast<float>(heap_bodies);
+  return contacts > heap_contacts * static_cast<float>(heap_bodies) ? std::optional(overlap / contacts) : std::nullopt;
 }
 
-// Whether in the last step the gathered bodies pushed back harder than their inertia explains, or sank into each other.
-bool Guard::is_pressed(BodyId platform) {
-  float overlap = 0;
-  float touching = 0;
-  for (const SqueezeBuilder::Link& link : builder_.links()) {
-    if (link.overlap <= 0) continue;
-    overlap += link.overlap;
-    ++touching;
-  }
-  if (overlap > touching * world_->slop()) return true;
-
+// Whether in the last step a heap pushed back on the platform harder than its inertia explains.
+bool Guard::is_pushed_back(BodyId platform) {
   world_->body(platform).contacts(touches_);
   float kick = 0;  // The sum of the speeds that its contacts would give the bodies that they are with.
   for (const Touch& touch : touches_) kick += touch.impulse / world_->body(touch.body_b).mass().mass;
-  const auto bodies = static_cast<float>(builder_.members().size());
-  return kick > bodies * packing_acceleration * world_->units_per_meter() * fleet_->step_seconds;
+  return kick >
+         static_cast<float>(heap_bodies) * packing_acceleration * world_->units_per_meter() * fleet_->step_seconds;
 }
 
 // Solves the problem that has been gathered for `trial`.

@@ -54,8 +54,8 @@ class Guard {
   bool is_tied(ConstBody body);
   float pace_of(const Platform& platform, const Plan& plan);
   std::optional<Finding> judge(const Platform& platform, const Plan& plan, SqueezeBuilder::Trial trial, float pace);
-  bool is_heap() const;
-  bool is_pressed(BodyId platform);
+  std::optional<float> overlap_of_heap();
+  bool is_pushed_back(BodyId platform);
   std::uint64_t fingerprint(const Platform& platform, float pace) const;
   Reading read(BodyId platform);
   void list_trapped(const Reading& reading, float unused);
@@ -71,6 +71,7 @@ class Guard {
   std::vector<JointId> joints_;
   std::vector<BodyId> images_;
   std::vector<Touch> touches_;
+  std::vector<BodyId> heap_;
   std::vector<std::uint8_t> loaded_;
   std::vector<Trapped> trapped_;
   // By the index of a platform's body: the last problem that left it no room. It saves solving a sleeping pile

@@ -35,7 +35,8 @@ bool SqueezeBuilder::gather(const Trial& trial, Squeeze& squeeze) {
   walker_.neighbours(*world_, trial.platform, reach, {.statics = false, .kinematics = false}, seed);
   add_joints(trial.platform, trial.move.linear);
 
-  for (; expanded_ < std::min(members_.size(), trial.most_bodies); ++expanded_) {
+  const std::size_t most = std::max(members_.size(), trial.most_bodies);
+  for (; expanded_ < std::min(members_.size(), most); ++expanded_) {
     const Member member = members_[expanded_];
     add_contacts(member);
     add_joints(member.body, member.push);

@@ -21,7 +21,8 @@ class SqueezeBuilder {
     float stretch = 1;         ///< How many times longer.
     float length = 0;          ///< Of `move`, where it pushes.
     bool others_close = true;  ///< Whether other kinematic bodies may close in.
-    /// The flood stops after this many bodies. Those that it has reached beyond them are held by nothing.
+    /// The flood stops after this many bodies, or all that the platform pushes itself if those are more. Those that
+    /// it has reached beyond them are held by nothing.
     std::size_t most_bodies = std::numeric_limits<std::size_t>::max();
   };
 
