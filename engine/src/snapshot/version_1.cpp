@@ -11,7 +11,7 @@
 namespace ledge {
 namespace {
 
-using Point = glm::vec2;
+using Point = glm::vec<2, float, glm::packed_highp>;
 using OldId = Id<struct OldTag>;
 
 constexpr std::size_t most_modules = 15;
