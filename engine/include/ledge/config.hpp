@@ -52,3 +52,8 @@ struct Padded {
 static_assert(alignof(Padded) == alignof(void*),
               "Ledge's structs cannot be packed: end #pragma pack before including it");
 }  // namespace ledge::detail
+
+// A copy constructor of glm's own makes vectors pass by address.
+#if GLM_CONFIG_DEFAULTED_FUNCTIONS == GLM_DISABLE
+#error "GLM_FORCE_CTOR_INIT before glm 1.0, or GLM_FORCE_CXX98, changes how vectors are passed. Drop it."
+#endif
