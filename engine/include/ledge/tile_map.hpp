@@ -42,7 +42,10 @@ struct TileGrid {
   int rows() const { return columns > 0 ? static_cast<int>(tiles.size() / static_cast<std::size_t>(columns)) : 0; }
   Tile& operator[](Cell cell) { return tiles[index_of(cell)]; }
   const Tile& operator[](Cell cell) const { return tiles[index_of(cell)]; }
-  std::size_t index_of(Cell cell) const { return static_cast<std::size_t>(cell.row * columns + cell.column); }
+  std::size_t index_of(Cell cell) const {
+    return static_cast<std::size_t>(cell.row) * static_cast<std::size_t>(columns) +
+           static_cast<std::size_t>(cell.column);
+  }
 };
 
 /// One kind of tile. All the cells of a kind make one shape, on the map's body.
