@@ -113,7 +113,9 @@ HWY_INLINE Vectors overshoot(const Substep& step, const Slots& slots, u32 slot, 
 HWY_INLINE void keep_rare(const Substep& step, const Rows<Motion>& rows, bool had_any, Vectors lost) {
   const float least = least_remainder * step.tuning.meter;
   if (!had_any && !any(max(abs(lost.x), abs(lost.y)) > least)) return;
-  const Lanes easing = gather(rows, &Motion::rare).z / (1 + easing_rate * step.dt);
+  const float weight = std::min(glm::length(step.gravity) / (10 * step.tuning.meter), 1.f);
+  const float rate = easing_rate * (1 + weight * (weighted_easing - 1));
+  const Lanes easing = gather(rows, &Motion::rare).z / (1 + rate * step.dt);
   scatter(rows, &Motion::rare,
           {only_if(abs(lost.x) > least, lost.x), only_if(abs(lost.y) > least, lost.y),
            only_if(easing * eased_depth * step.tuning.meter > 1.f, easing), 0.f});

@@ -22,7 +22,9 @@ struct Softness {
 inline constexpr float least_remainder = 4e-6f;
 // The depth that an easing body is pushed by grows at this rate, per second, until it is this many metres.
 // An overlap as deep as that is pushed at the full speed anyway.
-inline constexpr float easing_rate = 0.8f, eased_depth = 0.3f;
+inline constexpr float easing_rate = 0.6f, eased_depth = 0.3f;
+// The rate is this many times greater under a gravity of 10 m/s² or more, where a deep crowd has its weight to bear.
+inline constexpr float weighted_easing = 3;
 // Seconds. A slower impact would come down again within a few steps, and only jitter.
 inline constexpr float bounce_time = 0.1f;
 

@@ -227,6 +227,18 @@ float contact_strain(const Model& model, const Pair& pair) {
   return strain >= calm_strain && is_steady(model, pair.body_a) && is_steady(model, pair.body_b) ? strain : 0;
 }
 
+void calm(Model& model, u32 contact) {
+  const Pair& pair = model.contacts.pair(contact);
+  const Motion& a = model.bodies.motion[pair.body_a];
+  const Motion& b = model.bodies.motion[pair.body_b];
+  const Motion& lighter = a.inertia.inverse_mass > b.inertia.inverse_mass ? a : b;
+  ContactRecord::Impulses& impulses = model.contacts.records[contact].impulses;
+  const float force = (impulses.first + impulses.second) / model.settings.substep;
+  const float strain = sink_strain(model, force * lighter.inertia.inverse_mass, lighter.size.core);
+  if (strain <= 1) return;
+  for (float* impulse : {&impulses.first, &impulses.second, &impulses.friction}) *impulse /= strain;
+}
+
 float joint_strain(const Model& model, u32 joint) {
   const JointRecord::Reaction& reaction = model.joints.records[joint].reaction;
   return std::max(stretch_strain(model, joint, glm::length(reaction.force)),

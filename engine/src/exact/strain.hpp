@@ -20,6 +20,10 @@ bool is_steady(const Model& model, u32 body);
 float contact_strain(const Model& model, const Pair& pair);
 float joint_strain(const Model& model, u32 joint);
 
+// For a contact that goes back to the soft solver, which would replay the impulse of a blow as a bounce. Leaves it no
+// more of a warm start than it could bear without strain.
+void calm(Model& model, u32 contact);
+
 // How fast a contact's sides are closing, if they will meet by a substep after this step; otherwise zero.
 float impact_speed(const Model& model, const Pair& pair);
 

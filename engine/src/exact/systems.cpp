@@ -121,6 +121,7 @@ void Systems::examine(Model& model, const Substep& step, u32 seed, bool was_stra
   const bool several = cluster.contacts.size() + cluster.joints.size() > 1;
   const Verdict verdict = several && judged ? judge(model, finder_, scratch_) : Verdict{};
   const bool taken = several && (!judged || verdict.strain >= (was_strained ? calm_strain : 1)) && build(model);
+  for (u32 i = 0; i < cluster.contacts.size() && was_strained && !taken; ++i) calm(model, cluster.contacts[i]);
   if (!taken && verdict.jolted) blows.reflect(model, step, finder_);
   for (u32 i = 0; i < cluster.bodies.size() && !taken && judged; ++i) {
     if (std::exchange(is_cleared_[cluster.bodies[i]], 1) == 0) cleared_.push(cluster.bodies[i]);

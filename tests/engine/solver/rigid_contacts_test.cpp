@@ -39,6 +39,23 @@ TEST_CASE("A stack without restitution lands dead") {
   world.run(60, [&] { REQUIRE(world.body(top).velocity().y < 0.1f); });
 }
 
+TEST_CASE("A row that is stopped by hand just after a blow stays stopped") {
+  for_seeds(16, [](Random& random) {
+    TestWorld world({.gravity = {0, 0}});
+    world.add_static({6.5f, 0}, Box{});
+    std::vector<BodyId> row;
+    for (int i = 0; i < 6; ++i)
+      row.push_back(world.add_box({i + 0.5f, 0}, {1, 1}, {.density = i % 2 == 0 ? 5.f : 1.f}));
+    const Body ram = world.body(world.add_body(
+        {.type = BodyType::kinematic, .position = {random.uniform(-1.4f, -0.6f), 0}, .velocity = {6, 0}}, Box{}));
+    while (ram.position().x < -0.52f) world.run(1);
+    ram.set_position({-3, 0});
+    ram.set_velocity({0, 0});
+    for (const BodyId crate : row) world.body(crate).set_velocity({0, 0});
+    world.run(20, [&] { REQUIRE(top_speed_of(world, row) < 0.5f); });
+  });
+}
+
 TEST_CASE("A tall column that is a little out of line stands, whatever the size of its cubes") {
   const float size = GENERATE(0.2f, 1.f, 4.f);
   TestWorld world({.sleep = false});
