@@ -237,6 +237,14 @@ TEST_CASE("Falling on a ledge's corner does not throw a character") {
   });
 }
 
+TEST_CASE("Falling on the steep side of a loose body does not throw a character") {
+  HeroWorld world({.gravity = {0, -50}});
+  world.add_floor();
+  world.add_body({}, Polygon{{{-2, 0}, {2, 0}, {0, 3}}}, {.density = 100});
+  world.spawn(GENERATE(false, true), {1, 10}, {.max_push_force = GENERATE(unlimited, 10.f)});
+  world.run(90, [&] { CHECK(world.velocity().x < 10); });  // Sliding down from rest gives under 9.
+}
+
 TEST_CASE("A jump has its height without weight, and off ground that was teleported") {
   HeroWorld world({.gravity = {0, -100}});
   world.add_floor();

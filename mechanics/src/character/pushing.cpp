@@ -39,7 +39,8 @@ void Controller::limit_push(Walker& walker, Vec2& velocity, float dt) {
     const float free = (std::max(retreat, 0.f) + gap / dt) / facing;
     const float pressing = free + force * dt / world.body(walker.id).mass().mass;
     const float excess = glm::dot(velocity - walker.carried, towards) / facing - (is_driven ? free : pressing);
-    if (excess > 0) velocity -= excess * way;
+    // It gives up only its own speed that way: a fall on to a slanting side must not turn it round.
+    velocity -= std::max(std::min(excess, glm::dot(velocity - walker.carried, way)), 0.f) * way;
     const float side = glm::sign(glm::dot(way, forward));
     if (!is_driven || side * stride.wanted <= free) continue;
     stride.wanted = side * std::min(side * stride.wanted, pressing);

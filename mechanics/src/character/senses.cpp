@@ -31,7 +31,7 @@ struct Senses {
   bool met_ground = false;  ///< It touched walkable ground, but may have left it since.
   bool blocked = false;     ///< A wall stood in the way of its input.
   bool bumped = false;      ///< It ran into a wall.
-  Wall deflector{};         ///< A slanting wall or ceiling of the level that pushed it.
+  Wall deflector{};         ///< A slanting wall or ceiling that pushed it.
 
   /// Contacts were found at the start of the step, so work out which still touch. `back` maps them to the character.
   void read(BodyId body, const Transform& back) {
@@ -59,7 +59,7 @@ struct Senses {
 
   void lean(const Wall& wall, bool pushed) {
     const bool slants = glm::abs(glm::dot(wall.normal, walker.up)) > square_sine;
-    if (pushed && slants && !controller.is_loose(wall.body)) deflector = wall;
+    if (pushed && slants) deflector = wall;
     if (walker.is_ceiling(wall.normal)) {
       walker.ceiling = wall;
       return;
