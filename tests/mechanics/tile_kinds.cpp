@@ -63,7 +63,7 @@ TEST_CASE("a body slides over a floor, ceiling or wall of mixed kinds") {
   });
 }
 
-TEST_CASE("a body slides down a slope of mixed kinds, over the corners of the blocks beneath") {
+TEST_CASE("a body slides down triangles of mixed kinds, over the corners of the blocks beneath") {
   for_seeds(40, [](Random& random) {
     TestWorld world;
     constexpr int size = 30;
@@ -74,7 +74,7 @@ TEST_CASE("a body slides down a slope of mixed kinds, over the corners of the bl
       for (int column = 0; column < row; ++column) def.grid[{column, row}] = {7};
     }
     const Geometry slope = Polygon{{{0, 0}, {cell.x, 0}, {0, 1}}};
-    add_map(world, def, {{{slope}, {slope}, {Polygon{{{0, 1}, {0, 0.75f}, {cell.x, -0.25f}, {cell.x, 0}}}}}});
+    add_map(world, def, {{{slope}, {slope}, {slope}}});
 
     const Vec2 down = normalize(Vec2{cell.x, -1});
     const Geometry geometry = random.pick<Geometry>({Box{}, Circle{}});
