@@ -201,13 +201,48 @@ bool is_driven(const Model& model, u32 body) {
   return false;
 }
 
+// Rules out, cheaply, a body that both began and ended the step wholly in front of one of a stroke's faces.
+class StrokeFaces {
+ public:
+  explicit StrokeFaces(const Sweep& stroke) : stroke_(stroke), undo_(Rotation::of(-stroke.turn)) {
+    // Beyond one chord, the two ends say too little of the path between them.
+    if (stroke.piece.count == 1 || std::abs(stroke.turn) > turn_per_chord) return;
+    for (; count_ < static_cast<u32>(stroke.piece.count); ++count_) {
+      const Vec2 normal = outward_normal(stroke.piece, static_cast<int>(count_));
+      faces_[count_] = {normal, stroke.piece.reach(normal)};
+    }
+  }
+
+  bool miss(const Motion& body) const {
+    const Vec2 from = body.past.center - stroke_.pivot;
+    const Vec2 to = undo_ * (body.place.position - stroke_.pivot - stroke_.move);
+    return std::ranges::any_of(std::span(faces_).first(count_), [&](const Face& face) {
+      return std::min(glm::dot(from, face.normal), glm::dot(to, face.normal)) >
+             face.level + body.size.arm + body.size.core;
+    });
+  }
+
+ private:
+  struct Face {
+    Vec2 normal;
+    float level;
+  };
+
+  const Sweep& stroke_;
+  Rotation undo_;
+  std::array<Face, Convex::max_points> faces_{};
+  u32 count_ = 0;
+};
+
 // A driven body is not held back. It takes along the bodies whose centres it would have swept through.
 void sweep_flipper(Model& model, const Hooks& hooks, u32 body) {
   model.for_each_piece(body, [&](u32 flipper) {
     if (model.shape_of(flipper).has(ShapeInfo::sensor)) return;
     const Sweep stroke = last_sweep(model, flipper);
+    const StrokeFaces faces(stroke);
     model.broadphase.query(layers::dynamic, stroke.bounds(), [&](u32 piece) {
       const u32 struck = model.pieces.info[piece].body;
+      if (faces.miss(model.bodies.motion[struck])) return;
       const BodyInfo& info = model.bodies.info[struck];
       if (info.source != 0 || !may_collide(model, model.shape_of(piece), model.shape_of(flipper))) return;
       if (!is_driven(model, struck)) Stray(model, hooks, struck).yield_to(piece, flipper, stroke);

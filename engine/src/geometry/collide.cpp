@@ -71,6 +71,33 @@ Manifold collide_pieces(const Convex& a, const Convex& b, float max_gap, float s
   return manifold;
 }
 
+Manifold clip_to_face(const Convex& a, Vec2 normal, const Convex& b, float tolerance) {
+  if (b.count < 2) return {};
+  const Vec2 tangent = tangent_of(normal);
+  const float level = a.reach(normal);
+  float lower = unlimited, upper = -unlimited;
+  for (const Vec2 corner : a.corners()) {
+    if (glm::dot(corner, normal) + a.radius < level - tolerance) continue;
+    lower = std::min(lower, glm::dot(corner, tangent));
+    upper = std::max(upper, glm::dot(corner, tangent));
+  }
+  int facing = 0;
+  for (int i = 1; i < b.count; ++i)
+    facing = glm::dot(outward_normal(b, i), normal) < glm::dot(outward_normal(b, facing), normal) ? i : facing;
+
+  // That edge runs along the tangent.
+  const Vec2 start = corner_of(b, facing), edge = edge_of(b, facing);
+  const float from = glm::dot(start, tangent), run = glm::dot(edge, tangent);
+  lower = std::max(lower, from);
+  upper = std::min(upper, from + run);
+  if (upper - lower <= tolerance) return {};
+  const auto point_at = [&](float along) {
+    const float gap = glm::dot(start + (along - from) / run * edge, normal) - b.radius - level;
+    return ManifoldPoint{along * tangent + (level + 0.5f * gap) * normal, gap};
+  };
+  return {normal, {point_at(lower), point_at(upper)}, 2};
+}
+
 Manifold collide(const Convex& a, const Convex& b, float max_gap) {
   const auto usable = [](const Convex& piece) { return piece.count >= 1 && piece.count <= Convex::max_points; };
   if (!usable(a) || !usable(b)) return {};

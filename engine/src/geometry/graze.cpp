@@ -35,19 +35,25 @@ bool Graze::passes_straight(float tolerance) const {
   return passes_along(axis, tolerance) || passes_along(-axis, tolerance);
 }
 
-bool Graze::passes_held(Vec2 axis, float depth) const { return stays_clear(axis, 0, depth); }
-
-bool Graze::passes_along(Vec2 axis, float tolerance) const {
-  return stays_clear(axis, glm::dot(move_, axis), tolerance);
+// A plank that is held at one end may still turn down on to what is level with its holder, but not into its side.
+bool Graze::passes_held(Vec2 axis, float tolerance) const {
+  constexpr float side_cosine = 0.95f;  // 18 degrees. A block under a slope shows faces that are at least this far off.
+  return glm::dot(axis, normal_) < side_cosine || (is_other_axis(axis) && sinking_by_turning(axis) <= tolerance);
 }
 
-bool Graze::stays_clear(Vec2 axis, float rise, float depth) const {
-  const float gap = gap_along(a_, b_, axis);
-  if (gap < -depth || !is_other_axis(axis)) return false;
-  if (sweep_a_.turn == 0 && sweep_b_.turn == 0) return gap + rise >= -depth;
-  const Convex end_a = sweep_a_.at(1, sweep_b_.pivot + sweep_a_.move);
-  const Convex end_b = sweep_b_.at(1, sweep_b_.pivot + sweep_b_.move);
-  return std::min(gap, gap_along(end_a, end_b, axis) + rise) - sweep_a_.bulge() - sweep_b_.bulge() >= -depth;
+bool Graze::passes_along(Vec2 axis, float tolerance) const {
+  const float room = gap_along(a_, b_, axis) + std::min(glm::dot(move_, axis), 0.f) + tolerance;
+  return room >= 0 && is_other_axis(axis) && sinking_by_turning(axis) <= room;
+}
+
+// The most that the gap along an axis narrows by their turning alone.
+float Graze::sinking_by_turning(Vec2 axis) const {
+  const auto growth = [](const Sweep& sweep, Vec2 way) {
+    if (sweep.turn == 0) return 0.f;
+    const float at_end = sweep.piece.reach(Rotation::of(-sweep.turn) * way);
+    return std::max(at_end - sweep.piece.reach(way), 0.f) + sweep.bulge();
+  };
+  return growth(sweep_a_, axis) + growth(sweep_b_, -axis);
 }
 
 // A contact on a face is no graze of the face that comes next round a gentle bend.

@@ -30,12 +30,12 @@ class Graze {
   bool passes(float tolerance) const;
   // The same for the motion's axis alone, which is cheaper.
   bool passes_straight(float tolerance) const;
-  // When something else stops them from closing along `axis`. They may overlap along it by `depth`.
-  bool passes_held(Vec2 axis, float depth) const;
+  // When something else, which is level with one of them, stops them from closing along `axis`.
+  bool passes_held(Vec2 axis, float tolerance) const;
 
  private:
   bool passes_along(Vec2 axis, float tolerance) const;
-  bool stays_clear(Vec2 axis, float rise, float depth) const;
+  float sinking_by_turning(Vec2 axis) const;
   bool is_other_axis(Vec2 axis) const;
 
   const Sweep& sweep_a_;

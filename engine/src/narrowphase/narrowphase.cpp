@@ -127,6 +127,7 @@ void Narrowphase::update(Model& model, Hooks& hooks, Note note) {
   const Verdict verdict = glance_at_manifold(model, pair, note.bits);
   if (verdict == Verdict::unsure) {
     unsure_.push(note);
+    contacts.links[note.contact].set(ContactLink::unsure, true);
   } else if (verdict == Verdict::ghost) {
     lose_points(model, pair);
   } else {
@@ -146,6 +147,7 @@ void Narrowphase::refine(Model& model, Hooks& hooks) {
   for (const u64 item : order_) {
     const Note note = unsure_[static_cast<u32>(item)];
     Pair& pair = contacts.pair(note.contact);
+    contacts.links[note.contact].set(ContactLink::unsure, false);
     const Verdict verdict = refine_manifold(model, hooks, pair, note.bits);
     if (verdict == Verdict::ghost || verdict == Verdict::refused) {
       lose_points(model, pair);

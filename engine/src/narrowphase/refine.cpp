@@ -72,7 +72,12 @@ bool is_plainly_ghost(const Model& model, const Pair& pair, const Exposures& exp
   const Rotation undo = model.bodies.motion[pair.body_a].place.rotation.inverse();
   const Vec2 normal = undo * record.plane.normal;
   const Vec2 move = undo * (model.settings.time_step * model.bodies.motion[pair.body_b].speed.velocity);
-  const bool cornered = model.pieces.info[pair.piece_b].count > 2;
+  // A visitor that shows a face, not a round end, may be lying over the real surface as well.
+  const Corners& ends = model.pieces.placed[pair.piece_b].corners01;
+  const Vec2 spine = ends.second - ends.first;
+  const u32 count = model.pieces.info[pair.piece_b].count;
+  const bool cornered = count > 2 || (count == 2 && std::abs(glm::dot(spine, record.plane.normal)) <
+                                                        normal_leeway * std::abs(cross(spine, record.plane.normal)));
   return std::ranges::none_of(exposures[0]->used(), [&](const Exposure::Window& window) {
     return glm::dot(normal, window.middle) >= window.min_cosine ||
            std::ranges::any_of(window.sides, [&](const Exposure::Side& side) {
@@ -103,7 +108,8 @@ bool is_near_miss(const Model& model, const Pair& pair) {
   const float approach = model.settings.time_step * glm::dot(a.speed.velocity - b.speed.velocity, record.plane.normal);
   // Faces that barely overlap, as when one crate slides on to the next, would catch however slowly they came.
   const bool narrow = pair.point_count() == 2;
-  if (approach <= (narrow ? 0 : gap)) return false;
+  // The solver also looks a substep past the end of the step, which is at most as long again.
+  if (2 * approach <= (narrow ? 0 : gap)) return false;
   const Sweep path_a = predicted(model, pair.piece_a, a.place.position);
   const Sweep path_b = predicted(model, pair.piece_b, a.place.position);
   return Graze(path_a, path_b, record.plane.normal).passes_straight(narrow ? model.tuning().slop : 0);
@@ -140,7 +146,8 @@ class Refiner {
       ghost = hidden_side();
     }
     const bool may_graze = closing || fresh || (pair_.point_count() == 2 && !is_broad(model_, pair_));
-    if (ghost == neither ? may_graze && !deep && grazes() : !take_real_normal(ghost, deep)) return Verdict::ghost;
+    if (ghost != neither && !take_real_normal(ghost)) return Verdict::ghost;
+    if ((may_graze || ghost != neither) && !deep && grazes(ghost == neither)) return Verdict::ghost;
     if (closing && !hooks_accept_impact()) return Verdict::refused;
     if (closing) rewind();
     return keep();
@@ -206,50 +213,71 @@ class Refiner {
   bool stays_on_surface(u32 side) const {
     const std::optional<Surface::Way> way = way_out(side);
     if (!way) return true;
+    if (clip_to_face(sweeps_[side].at(0), way->outward, sweeps_[1 - side].at(0), flush_tolerance(model_)).separation() <
+        model_.tuning().speculative)
+      return false;
     // A corner that is pressed into the foot of a steep ramp has nearly the ramp's normal, and nothing else holds it.
     const bool pressed =
         way->gap < slop_ && sweeps_[1 - side].piece.count > 2 && glm::dot(way->outward, outward(side)) > like_cosine;
-    return !pressed && way->gap + glm::dot(sweeps_[1 - side].move - sweeps_[side].move, way->outward) >
-                           -model_.tuning().allowed_overlap();
+    const float gap_at_end = gap_along(sweeps_[side].at(1), sweeps_[1 - side].at(1), way->outward);
+    return !pressed && gap_at_end > -model_.tuning().allowed_overlap();
   }
 
-  // Leaves one point, which pushes the visitor out through the real surface.
-  bool take_real_normal(u32 side, bool deep) {
+  // Makes it a contact with the real surface.
+  bool take_real_normal(u32 side) {
     const std::optional<Surface::Way> way = way_out(side);
     if (!way) return false;
     const Convex piece = sweeps_[side].at(fraction_);
     const Convex visitor = sweeps_[1 - side].at(fraction_);
-    if (deep && side != pair_.loose_side() &&
-        glm::dot(core_of(visitor).center, way->outward) < piece.reach(way->outward))
-      return false;  // The piece that holds its centre knows the way.
+    // If its centre is behind that face, some other piece is nearer, or holds the centre and knows the way.
+    const bool behind = glm::dot(core_of(visitor).center, way->outward) < piece.reach(way->outward);
+    if (behind && (pair_.has(Pair::fixed_a << side) || manifold_.separation() > -slop_)) return false;
 
+    sunk_ = side != pair_.loose_side() && is_deep(way->gap);
+    // A line has no inside, so what is below it may be passing its end, and need not be deep.
+    if (const Manifold over = clip_to_face(piece, way->outward, visitor, flush_tolerance(model_));
+        over.count > 0 && !behind && piece.count > 2) {
+      manifold_ = side == 0 ? over : reversed(over);
+      changed_ = true;
+      return true;
+    }
     const ManifoldPoint deepest = *std::ranges::min_element(manifold_.used(), {}, &ManifoldPoint::separation);
     // On a rounded visitor the point turns with the normal, or else its spin would count as an approach.
     const Vec2 point = deepest.position + visitor.radius * (outward(side) - way->outward);
     // The plane of the real surface may pass through a part of the visitor that is nowhere near this piece, so its gap
     // cannot be trusted. If that is deep, a sweep makes sure.
     replace(side, way->outward, {point, std::max(way->gap, deepest.separation)});
-    sunk_ = side != pair_.loose_side() && is_deep(way->gap);
     return true;
   }
 
   // Grazes
 
-  // Whether the visitor only skims a corner: on its free path, or on the one that its other contacts hold it to.
-  bool grazes() const {
+  // Whether the visitor only skims a corner, or cannot reach this piece for another contact that is in front of it.
+  bool grazes(bool at_own_corner) const {
     const Graze graze(sweeps_[0], sweeps_[1], manifold_.normal);
-    if (!is_level(pair_)) return graze.passes_straight(0);
+    if (!is_level(pair_)) return at_own_corner && graze.passes_straight(0);
     const u32 loose = pair_.loose_side();
     const float tolerance = graze_tolerance(sweeps_[loose].piece, slop_);
     for (const u32 edge : model_.contacts_of(pair_.piece(loose))) {
       const Pair& other = model_.contacts.pair(edge / 2);
-      if (&other == &pair_ || other.has(Pair::idle) || other.has(Pair::image)) continue;
+      if (&other == &pair_ || !other.has(Pair::points) || !is_level(other) ||
+          model_.contacts.links[edge / 2].has(ContactLink::disabled | ContactLink::unsure))
+        continue;
+      const Vec2 normal = model_.contacts.records[edge / 2].plane.normal;
+      const Vec2 out = edge % 2 == 1 ? normal : -normal;
+      if (glm::dot(out, outward(1 - loose)) >= same_cosine) continue;
       const ContactRecord& record = model_.contacts.records[edge / 2];
-      const float gap = record.separation();
-      const Vec2 axis = edge % 2 == loose ? record.plane.normal : -record.plane.normal;
-      if (gap < slop_ && record.pushed() && graze.passes_held(axis, tolerance - std::min(gap, 0.f))) return true;
+      const bool reached = record.separation() + glm::dot(sweeps_[loose].move - sweeps_[1 - loose].move, out) <= 0;
+      if (!record.pushed() && !reached) continue;
+      const Sweep holder = predicted(model_, other.piece(1 - edge % 2), origin_);
+      const auto height_at = [&](float fraction) {
+        return sweeps_[1 - loose].at(fraction).reach(out) - holder.at(fraction).reach(out);
+      };
+      if (height_at(0) <= tolerance && height_at(1) <= tolerance &&
+          graze.passes_held(loose == 1 ? out : -out, tolerance))
+        return true;
     }
-    return graze.passes(tolerance);
+    return at_own_corner && graze.passes(tolerance);
   }
 
   // Depths

@@ -148,6 +148,8 @@ std::optional<Exposure> exposure_to(const Model& model, u32 piece, const Exposur
   const Aabb around = surroundings_of(model, piece);
   const Aabb near{glm::max(around.lower, region.lower), glm::min(around.upper, region.upper)};
   Covers covers(model, piece);
+  constexpr u32 most_covers = 12;  // More than tiles have. This runs in every step, and fewer can only hide less.
+  u32 count = 0;
   bool as_stored = true;
   for_each_near(model, piece, level ? layers::level : own_layer, near, [&](u32 other) {
     const bool always = always_move_together(model, piece, other);
@@ -155,7 +157,7 @@ std::optional<Exposure> exposure_to(const Model& model, u32 piece, const Exposur
         !(always || (level && move_together_now(model, piece, other, 0.5f * (near.lower + near.upper)))))
       return;
     const bool solid = model.pieces.info[other].shape == model.pieces.info[piece].shape || is_solid(other);
-    if (solid) covers.add(other);
+    if (solid && count++ < most_covers) covers.add(other);
     as_stored = as_stored && solid == always;
   });
   if (!as_stored) return covers.exposure();
