@@ -28,7 +28,7 @@ async function compare(title, run) {
 
 if (place !== "chromium") {
   const cpuTime = () => Object.values(process.threadCpuUsage()).reduce((sum, part) => sum + part) / 1000;
-  await compare(`Node ${process.versions.node}, CPU time`, (engine, name) => measure(engine, name, cpuTime));
+  await compare(`Node ${process.versions.node}, steps in CPU time`, (engine, name) => measure(engine, name, cpuTime));
 }
 if (place !== "node") {
   const browser = await launch();

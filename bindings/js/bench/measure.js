@@ -4,6 +4,8 @@ import { ENGINES } from "./engines.js";
 /** Milliseconds after which a slow engine's run is cut short. */
 const PATIENCE = 700;
 const STEPS = 120;
+/** Milliseconds. CPU time comes in ticks that are too long for the short cases. */
+const wallClock = () => performance.now();
 
 function pyramid(world, base, left) {
   for (let row = 0; row < base; row++)
@@ -63,23 +65,23 @@ const CASES = {
       },
     ]),
   ),
-  "create a body": (world, clock) =>
-    timed(clock, 1, () => {
+  "create a body": (world) =>
+    timed(wallClock, 1, () => {
       grid(world);
       return 5000;
     }),
-  "read a pose"(world, clock) {
+  "read a pose"(world) {
     grid(world);
     world.step();
-    return timed(clock, 20, () => {
+    return timed(wallClock, 20, () => {
       sink += world.poses();
       return 5000;
     });
   },
-  "cast a ray"(world, clock) {
+  "cast a ray"(world) {
     grid(world);
     world.step();
-    return timed(clock, 100, (round) => {
+    return timed(wallClock, 100, (round) => {
       for (let i = 200 * round; i < 200 * (round + 1); i++) {
         const from = { x: ((i * 37) % 99) * 2 + 1, y: ((i * 11) % 49) * 2 + 3 };
         sink += world.ray(from, { x: from.x + 30 * Math.cos(i), y: from.y + 30 * Math.sin(i) });
@@ -87,20 +89,25 @@ const CASES = {
       return 200;
     });
   },
-  "read an event"(world, clock) {
+  "read an event"(world) {
     if (!world.events) return undefined;
-    // Each touches its neighbours at once. Rapier's events can be read only once, so all are.
-    for (let i = 0; i < 10_000; i++) world.add(false, (i % 200) - 100, 0.5 + Math.floor(i / 200), 1.002);
-    world.step();
-    return timed(clock, 1, () => world.events());
+    SCENES.heap(world);
+    let [time, count] = [0, 0];
+    for (let i = 0; i < STEPS; i++) {
+      world.step();
+      const start = wallClock();
+      count += world.events();
+      time += wallClock() - start;
+    }
+    return (1000 * time) / count;
   },
 };
 
 export const CASE_NAMES = Object.keys(CASES);
 const makers = {};
 
-/** One run of one case. `clock` gives milliseconds. */
-export async function measure(engine, name, clock = () => performance.now()) {
+/** One run of one case. `clock` times the steps, in milliseconds. */
+export async function measure(engine, name, clock = wallClock) {
   const world = (makers[engine] ??= await ENGINES[engine]())(name === "read an event");
   world.add(true, 0, -1, 600, 2);
   const time = CASES[name](world, clock);

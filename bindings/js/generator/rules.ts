@@ -80,7 +80,7 @@ export const RENAMED: Record<string, string> = {
 };
 
 /** Reading these is work, so they are methods and not properties. */
-export const METHODS = /^(world_stats|scene_(save|write\w*)|reader_rest)$/;
+export const METHODS = /^(world_(stats|write_scene)|scene_(save|write\w*)|reader_rest)$/;
 
 /** Members that mean nothing in JavaScript. */
 export const HIDDEN_MEMBERS = /^WorldDef\.(threads|adaptive_threads|jobs|allocator|on_error|max_simd)$/;

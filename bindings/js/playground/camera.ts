@@ -6,7 +6,7 @@ const LAG = 0.02;
 /** How far the visitor may zoom in or out from the first view. */
 const ZOOM_RANGE = 200;
 /** CSS pixels for a metre, below which a player is hard to see. A phone shows less of the level instead. */
-const PLAYING_SCALE = 24;
+const PLAYING_SCALE = 30;
 
 function boundsOf(scene: Scene): Aabb {
   const meter = scene.world.unitsPerMeter;

@@ -16,7 +16,7 @@ export class Editor {
 
   constructor(onEdit: (text: string) => void) {
     this.#toggle.onclick = () => {
-      this.#setOpen(this.#panel.hidden !== false);
+      this.#setOpen(this.#panel.hidden);
     };
     this.#text.onscroll = () => {
       this.#placeFlaw();

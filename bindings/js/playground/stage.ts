@@ -74,7 +74,8 @@ export class Stage {
     this.#pad.hidden = !session.player;
     element("title", HTMLElement).textContent = title || "Untitled scene";
     element("description", HTMLElement).textContent = description;
-    tell("");
+    const hasGun = session.info.portalGun !== "" && session.player !== undefined;
+    tell(hasGun && !isEdit && matchMedia("(pointer: coarse)").matches ? "Tap a wall to shoot a portal." : "");
     if (!isEdit) this.#marks.focus();
   }
 
@@ -143,7 +144,8 @@ export class Stage {
     this.#timeline.valueAsNumber = history.at;
     const elapsed = now - this.#counted.since;
     if (elapsed < FIGURES_TIME) return;
-    const bodies = `${scene.world.stats().bodies.toLocaleString("en")} bodies`;
+    const count = scene.world.stats().bodies;
+    const bodies = `${count.toLocaleString("en")} ${count === 1 ? "body" : "bodies"}`;
     const pace = `${stepTime.toFixed(stepTime < 1 ? 2 : 1)} ms a step · ${((1000 * this.#counted.steps) / elapsed).toFixed(0)} steps/s`;
     this.#figures.value = `${bodies} · ${this.#isPaused ? `paused at step ${String(scene.world.stepCount)}` : pace}`;
     this.#counted = { since: now, steps: 0 };

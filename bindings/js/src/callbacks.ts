@@ -62,6 +62,7 @@ export function callback(signature: string, body: Body, onThrow = true): () => n
     let thrown: { error: unknown } | undefined;
     enterHook();
     world.$hookDepth++;
+    world.$revision++;
     try {
       return body(target, world, a, b, c) === false ? 0 : 1;
     } catch (error) {
@@ -69,6 +70,7 @@ export function callback(signature: string, body: Body, onThrow = true): () => n
       return onThrow ? 1 : 0;
     } finally {
       world.$hookDepth--;
+      world.$revision++;
       leaveHook(thrown);
     }
   };

@@ -39,7 +39,10 @@ export class EventList<Event> implements Iterable<Event> {
   readonly #read: (p: number, out?: Event) => Event;
   readonly #pool: (Event | undefined)[] = [];
   readonly #cursor = new Cursor(this);
+  /** Where the engine kept the events, and how many, at that revision of the world. */
   #items = 0;
+  #length = 0;
+  #revision = -1;
 
   /** @internal */
   constructor(world: World, offset: number, stride: number, read: (p: number, out?: Event) => Event) {
@@ -50,13 +53,18 @@ export class EventList<Event> implements Iterable<Event> {
   }
 
   get length(): number {
-    // Asking the engine each time is cheap, and no step or restore can then leave this list behind.
+    if (this.#revision !== this.#world.$revision) this.#find();
+    return this.#length;
+  }
+
+  #find(): void {
     const mark = m.mark();
     try {
       const events = m.take(EventsLayout.$size);
       c.ledge_world_events(events, this.#world.$self());
       this.#items = m.I32[(events + this.#offset) >> 2]!;
-      return m.I32[(events + this.#offset + 4) >> 2]!;
+      this.#length = m.I32[(events + this.#offset + 4) >> 2]!;
+      this.#revision = this.#world.$revision;
     } catch (error) {
       throw refusal(error, "World.events");
     } finally {

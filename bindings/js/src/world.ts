@@ -58,6 +58,8 @@ export class World extends k.WorldCalls {
   readonly $onDestroy: (() => void)[] = [];
   /** How many of its callbacks are running. @internal */
   $hookDepth = 0;
+  /** Rises before each call that may replace the events, and around each hook, which may run inside one. @internal */
+  $revision = 0;
   /** @internal */
   $contact: k.Contact | undefined;
 
@@ -110,6 +112,7 @@ export class World extends k.WorldCalls {
       throw new f.LedgeError("wrongMoment", "World.destroy", "it cannot be destroyed inside one of its own hooks");
     const pointer = this.$pointer;
     this.$pointer = 0;
+    this.$revision++;
     for (const free of this.$onDestroy.splice(0)) free();
     if (pointer !== 0) this.#free(pointer);
     for (const context of this.$contexts) closeContext(this, context);
@@ -127,6 +130,7 @@ export class World extends k.WorldCalls {
 
   /** @internal */
   $age(): void {
+    this.$revision++;
     for (let i = 0; i < this.#tables.length; i++) this.#tables[i]!.age();
   }
 
@@ -311,6 +315,7 @@ export class World extends k.WorldCalls {
 
   /** Returns to a saved state. The steps that follow are bit-identical to those that followed the save. */
   restore(snapshot: Snapshot): void {
+    this.$revision++;
     f.attempt("World.restore", () => {
       if (!(snapshot instanceof Snapshot)) throw f.expected("snapshot", "a Snapshot", snapshot);
       c.ledge_world_restore(this.$self(), snapshot.$self());
@@ -322,6 +327,7 @@ export class World extends k.WorldCalls {
 
   /** Restores from `snapshot.bytes()` of this release or an earlier one, checking them first. On failure nothing changes. */
   load(bytes: Bytes): void {
+    this.$revision++;
     this.$load(bytes);
     for (const table of this.#tables) table.restore([]);
   }

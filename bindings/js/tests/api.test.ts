@@ -252,7 +252,9 @@ test("a scene gives its names and properties, and says where its file is wrong",
   const body = scene.body("é")!;
   assert.deepEqual([scene.nameOfBody(body), body.userData, scene.body("x")], ["é", 5, null]);
   assert.equal(scene.propertiesOfBody(body).member("hp").number(0), 3);
-  assert.equal(Scene.parse(scene.write()).world.hash(), scene.world.hash());
+  for (const text of [scene.write(), scene.world.writeScene()]) {
+    assert.equal(Scene.parse(text).world.hash(), scene.world.hash());
+  }
   scene.destroy();
   assert.throws(() => Scene.parse({ version: 1, bodies: [{ linear_dampin: 1 }] }), {
     kind: "badData",

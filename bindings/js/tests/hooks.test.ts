@@ -54,6 +54,18 @@ test("a hook edits its contact, and is refused what it may not do", () => {
   assert.throws(() => kept?.normal, /lasts only until the hook/);
 });
 
+test("a list of events that is kept follows steps, hooks and restores", () => {
+  const { world } = crateOnGround();
+  const { contactBegin } = world.events;
+  const empty = world.save();
+  const lengths: number[] = [];
+  world.onBeforeStep(() => lengths.push(contactBegin.length));
+  world.step(1 / 60);
+  lengths.push(contactBegin.length);
+  world.restore(empty);
+  assert.deepEqual([...lengths, contactBegin.length], [0, 1, 0]);
+});
+
 test("a hook may remove itself", () => {
   const { world } = crateOnGround();
   let calls = 0;

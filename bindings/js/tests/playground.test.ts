@@ -22,7 +22,7 @@ function drive(name: string, device: object, fragment: string, body: (page: Page
     page.setDefaultTimeout(60_000);
     page.on("pageerror", (error) => errors.push(error.message));
     await page.goto(`${site}/${fragment}`);
-    await page.waitForSelector("#figures:has-text('bodies')");
+    await page.waitForSelector("#figures:has-text('step')");
     await body(page).finally(() => page.close());
     assert.deepEqual(errors, []);
   });
