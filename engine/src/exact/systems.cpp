@@ -92,7 +92,10 @@ void Systems::survey(const Model& model) {
     for (const Pair& pair : model.contacts.buckets[bucket]) {
       if (pair.has(Pair::idle | Pair::fixed_a | Pair::fixed_b) || !is_in_line(pair.body_a) || !is_in_line(pair.body_b))
         continue;
-      if (contact_strain(model, pair) >= 1) suspects_.push(real_body(model, pair, 0));
+      // The limbs of a heap of ragdolls are light, and press on each other, but are no column.
+      const bool jointed =
+          (model.bodies.info[pair.body_a].first_joint | model.bodies.info[pair.body_b].first_joint) != 0;
+      if (!jointed && contact_strain(model, pair) >= 1) suspects_.push(real_body(model, pair, 0));
     }
   }
 }
