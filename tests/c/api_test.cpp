@@ -269,11 +269,11 @@ TEST_CASE("A world uses the game's memory and jobs, and no exception comes out o
                      Lender& from = *static_cast<Lender*>(self);
                      if (from.live + size > from.most) return nullptr;
                      from.live += size;
-                     return ::operator new(size, std::align_val_t(alignment));
+                     return ::operator new (size, std::align_val_t{alignment});
                    },
                    [](void* self, void* memory, size_t size, size_t alignment) {
                      static_cast<Lender*>(self)->live -= size;
-                     ::operator delete(memory, std::align_val_t(alignment));
+                     ::operator delete (memory, std::align_val_t{alignment});
                    },
                    &lender};
   {
@@ -298,9 +298,9 @@ TEST_CASE("A world whose memory runs out at any moment refuses what follows, and
     LedgeWorldDef def = ledge_default_world_def(1);
     def.allocator = {
         [](void* blocks, size_t size, size_t alignment) {
-          return --*static_cast<int*>(blocks) < 0 ? nullptr : ::operator new(size, std::align_val_t(alignment));
+          return --*static_cast<int*>(blocks) < 0 ? nullptr : ::operator new (size, std::align_val_t{alignment});
         },
-        [](void*, void* memory, size_t, size_t alignment) { ::operator delete(memory, std::align_val_t(alignment)); },
+        [](void*, void* memory, size_t, size_t alignment) { ::operator delete (memory, std::align_val_t{alignment}); },
         &left};
     Fixture f(def);
     if (f.world != nullptr) {
