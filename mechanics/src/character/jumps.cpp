@@ -14,7 +14,7 @@ constexpr float sudden_stop = 0.5f;
 // The gravity that a jump must overcome. One without weight now, as in a dash, will have it back for most of the jump.
 float pull_on(const Controller& controller, Walker& walker) {
   const float pull = -glm::dot(controller.world.body(walker.id).gravity(), walker.up);
-  if (pull > 0) walker.jumping.pull = pull;
+  if (pull > 0) walker.jumping.pull = std::min(pull, unlimited);
   if (walker.jumping.pull > 0) return walker.jumping.pull;
   const float general = glm::length(controller.world.gravity());
   return general > 0 ? general : earth_gravity * controller.meter();
@@ -71,7 +71,8 @@ void kick_ground(Controller& controller, const Walker& walker, Vec2 kick) {
 void leap(Controller& controller, Walker& walker, Vec2& velocity, float pull) {
   Jumping& jumping = walker.jumping;
   const float height = jumping.forced ? jumping.forced_height : walker.tuning.jump_height;
-  const float speed = std::sqrt(2 * pull * height);
+  // The strongest gravities overflow, and what a character keeps must stay finite.
+  const float speed = std::min(std::sqrt(2 * (pull * height)), limits::magnitude);
   const float gain = speed - glm::dot(velocity - walker.carried, walker.up);
   // One that already rises faster was thrown, and a throw is not cut short.
   jumping.rising = gain >= 0 ? 1 : 0;

@@ -148,7 +148,8 @@ bool is_sane(const Walker& walker) {
                            jumping.boost,
                            launched.velocity,
                            Vec2{walker.own_speed, ground.belt},
-                           Vec2{jumping.forced_height, jumping.pull}};
+                           Vec2{jumping.forced_height, 0}};
+  // These may be any finite size. A pull is a gravity times its scales, so it can pass `limits::magnitude`.
   const std::array amounts{jumping.since_press,   jumping.since_ground, jumping.since_wall,  jumping.rise,
                            jumping.forced_height, jumping.pull,         jumping.since_boost, launched.hold_time,
                            launched.stun_time,    walker.air_time,      walker.step_wait,    walker.landing_speed};

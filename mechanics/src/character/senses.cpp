@@ -211,7 +211,8 @@ void note_landing(Walker& walker, Vec2 move, float dt) {
   const float closing = std::max(glm::dot(walker.ground.velocity - walker.stride.velocity, normal), 0.f);
   const float gained =
       2 * glm::dot(walker.stride.gravity, normal) * glm::dot(move - dt * walker.ground.velocity, normal);
-  walker.landing_speed = std::sqrt(closing * closing + std::max(gained, 0.f));
+  // The strongest gravities overflow, and what a character keeps must stay finite.
+  walker.landing_speed = std::min(std::sqrt(closing * closing + (gained > 0 ? gained : 0)), limits::magnitude);
   walker.landed = 1;
 }
 
