@@ -30,5 +30,6 @@ TEST_CASE("No folders of the engine include each other, directly or through othe
   for (auto leaf = uses.begin(); (leaf = std::ranges::find_if(uses, is_leaf)) != uses.end();) uses.erase(leaf);
   std::string left;
   for (const auto& [folder, used] : uses) left += folder + " ";
-  CHECK(left == "");
+  INFO(left);
+  CHECK(left.empty());
 }

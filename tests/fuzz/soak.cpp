@@ -1,6 +1,7 @@
 // ledge_soak [STEPS]: constant creation, removal, rollback and portal traffic in a closed room, by default for a
 // million steps. Fails on any error, lost body, unpaired event or inexact rollback, or if memory keeps growing.
 #include <algorithm>
+#include <cstdint>
 #include <cstdio>
 #include <deque>
 #include <string>
@@ -64,7 +65,8 @@ void soak(long steps) {
   add_room(world);
   Game game;
   Snapshot snapshot;
-  std::size_t early_bytes = 0;
+  // The least in the second quarter and in the last, since what an impact takes is given back only later.
+  std::size_t early_bytes = SIZE_MAX, final_bytes = SIZE_MAX;
   constexpr long period = 50, replayed = 5;
   for (long done = 0; done < steps; done += period) {
     world.save(snapshot);
@@ -77,10 +79,10 @@ void soak(long steps) {
       require_none_lost(world, game);
     }
     require(game.ledger.unpaired == 0, "every event is paired");
-    if (done <= steps / 4) early_bytes = world.stats().memory_bytes;
+    if (4 * done / steps == 1) early_bytes = std::min(early_bytes, world.stats().memory_bytes);
+    if (4 * done / steps == 3) final_bytes = std::min(final_bytes, world.stats().memory_bytes);
   }
-  const std::size_t final_bytes = world.stats().memory_bytes;
-  std::printf("%ld steps, %d begins, %ld crossings; %zu bytes after a quarter of them, and %zu at the end\n", steps,
+  std::printf("%ld steps, %d begins, %ld crossings; %zu bytes in the second quarter, and %zu in the last\n", steps,
               game.ledger.begins, game.crossings, early_bytes, final_bytes);
   require(game.crossings > steps / 100, "the portals are busy");
   require(final_bytes <= early_bytes + early_bytes / 4, "memory is flat");

@@ -34,7 +34,9 @@ class Importing {
   std::string fault_of(const std::string& name, const ImportOptions& options = {}) {
     return load_level(scene, folder / name, options, &report).error;
   }
-  void load(const std::string& name, const ImportOptions& options = {}) { REQUIRE(fault_of(name, options) == ""); }
+  void load(const std::string& name, const ImportOptions& options = {}) {
+    REQUIRE_THAT(fault_of(name, options), Catch::Equals(""));
+  }
 
   /// The name of the shape at a point, after a "?" if it is a sensor; or empty.
   std::string at(Vec2 point) const {

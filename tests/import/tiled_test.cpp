@@ -81,7 +81,7 @@ TEST_CASE_METHOD(Importing, "a ladder has a floor at its top, and where it rises
 TEST_CASE_METHOD(Importing, "every encoding of a map gives one scene") {
   const auto text_of = [this](const std::string& name) {
     std::string json;
-    REQUIRE(import_level(json, folder / name).error == "");
+    REQUIRE_THAT(import_level(json, folder / name).error, Catch::Equals(""));
     return json;
   };
   const std::string wanted = text_of(map(layer(csv("0,2147483650,\r\n1,1"))));
@@ -106,7 +106,7 @@ TEST_CASE_METHOD(Importing, "every encoding of a map gives one scene") {
   }
   CHECK(is_level(folder / "map.json"));
   CHECK(!is_level(folder / write("scene.json", wanted)));
-  CHECK(scene.load(folder / "scene.json").error == "");
+  CHECK_THAT(scene.load(folder / "scene.json").error, Catch::Equals(""));
   CHECK(at({17, 14}) == "slope");
 }
 

@@ -9,6 +9,7 @@ constexpr u32 reviews_per_survey = 2;      // A survey looks for strain that not
 constexpr float suspect_anchor_strain = 0.25f;
 // The most contacts of a body in a column: one on it, one against it, and two tiles under it.
 constexpr u32 column_contacts = 4;
+constexpr u32 trim_period = 512;  // Steps between giving back the memory of systems that are not in use.
 
 }  // namespace
 
@@ -141,6 +142,7 @@ void Systems::update(Model& model, const Substep& step, std::span<const u32> joi
   const auto period = static_cast<u64>(std::clamp(review_period / model.settings.time_step + 0.5f, 1.f, 64.f));
   const bool review = model.settings.step_count % period == 0;
   if (review && model.settings.step_count / period % reviews_per_survey == 0) survey(model);
+  while (model.settings.step_count % trim_period == 0 && systems_.size() > count_) systems_.pop_back();
   if (count_ == 0 && strained_.empty() && suspects_.empty()) return;
 
   count_ = 0;

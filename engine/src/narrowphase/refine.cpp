@@ -268,7 +268,8 @@ class Refiner {
       if (glm::dot(out, outward(1 - loose)) >= same_cosine) continue;
       const ContactRecord& record = model_.contacts.records[edge / 2];
       const bool reached = record.separation() + glm::dot(sweeps_[loose].move - sweeps_[1 - loose].move, out) <= 0;
-      if (!record.pushed() && !reached) continue;
+      // A contact that the visitor has sunk through no longer keeps it from what lies behind.
+      if ((!record.pushed() && !reached) || record.separation() < -model_.tuning().speculative) continue;
       const Sweep holder = predicted(model_, other.piece(1 - edge % 2), origin_);
       const auto height_at = [&](float fraction) {
         return sweeps_[1 - loose].at(fraction).reach(out) - holder.at(fraction).reach(out);

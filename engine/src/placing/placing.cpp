@@ -36,18 +36,33 @@ HWY_INLINE Quad turn_corners(const Quad& corners, Vectors center, Vectors turn, 
   return quad_of(first, second);
 }
 
-// Which lanes are chosen cannot be predicted, so this has no branch.
-HWY_INLINE void append_lanes(Array<u32>& list, const u32* items, u32 bits) {
-  list.reserve(list.size() + lane_count);
-  u32* end = list.end();
-  for (u32 lane = 0; lane < lane_count; lane += word_lanes)
-    end = append_chosen(end, load_words(items + lane), word_bits(bits, lane));
-  list.resize(static_cast<u32>(end - list.begin()));
-}
+// Which lanes are chosen cannot be predicted, so they are gathered here without a branch. That writes past their end,
+// and room for it in the list would be an allocation whenever a thread first took a block.
+class Chosen {
+ public:
+  explicit Chosen(Array<u32>& list) : list_(list) {}
+
+  HWY_INLINE void append(const u32* items, u32 bits) {
+    for (u32 lane = 0; lane < lane_count; lane += word_lanes)
+      end_ = append_chosen(end_, load_words(items + lane), word_bits(bits, lane));
+    if (end_ + lane_count > std::end(items_)) flush();
+  }
+  void flush() {
+    const u32 had = list_.size();
+    list_.resize(had + static_cast<u32>(end_ - items_));
+    std::copy(items_, std::exchange(end_, items_), list_.begin() + had);
+  }
+
+ private:
+  Array<u32>& list_;
+  u32 items_[256];
+  u32* end_ = items_;
+};
 
 }  // namespace
 
 void place(Model& model, std::span<const u32> list, Array<u32>& escaped) {
+  Chosen chosen(escaped);
   Pieces& pieces = model.pieces;
   const float skin = 0.5f * model.tuning().speculative;  // Each side's half of the distance at which a pair must exist.
   for (u32 at = 0; at < list.size(); at += lane_count) {
@@ -85,8 +100,9 @@ void place(Model& model, std::span<const u32> list, Array<u32>& escaped) {
     const Boxes fresh = grown(tight, skin + margin);
     scatter(placed, &PlacedPiece::box,
             quad_of(select(kept, old.lower, fresh.lower), select(kept, old.upper, fresh.upper)));
-    append_lanes(escaped, listed.index, renewed);
+    chosen.append(listed.index, renewed);
   }
+  chosen.flush();
 }
 
 void find_fast(const Model& model, std::span<const u32> list, Array<Reach>& fast) {

@@ -114,7 +114,7 @@ TEST_CASE("The checksum sees the whole state, and the first difference names it"
     purse.coins = {{}, {.body = ball}};
     world->run(60);
   }
-  REQUIRE(first_difference(file_of(a), file_of(b)) == "");
+  REQUIRE_THAT(first_difference(file_of(a), file_of(b)), Catch::Equals(""));
   REQUIRE(a.checksum() == b.checksum());
 
   Snapshot agreed;

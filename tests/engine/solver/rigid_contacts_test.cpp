@@ -149,7 +149,7 @@ TEST_CASE("Elastic bodies of any shape and mass never gain energy") {
     std::vector<BodyId> bodies;
     for (int i = 0; i < 16; ++i) {
       bodies.push_back(world.add_body(
-          {.position = {1.8f * (i % 4) - 2.7f, 1.8f * (i / 4) - 2.7f}, .velocity = random.point(4)},
+          {.position = {1.8f * (i % 4) - 2.7f, 0.45f * (i - i % 4) - 2.7f}, .velocity = random.point(4)},
           random.loose_shape(0.7f), {.density = random.uniform(1, 10), .friction = 0, .restitution = 1}));
     }
     const float energy = kinetic_energy(world, bodies);
