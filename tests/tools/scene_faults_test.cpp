@@ -50,7 +50,7 @@ TEST_CASE("a misspelt or repeated key is named") {
 TEST_CASE("no object of a scene ignores a key") {
   const std::string text = read_text(data_folder / "every_key.json");
   for (std::size_t brace = text.find('{'); brace != std::string::npos; brace = text.find('{', brace + 1)) {
-    if (std::string_view(text).substr(0, brace).ends_with(R"("properties": )")) continue;  // Those keys are the game's.
+    if (std::string_view{text}.substr(0, brace).ends_with(R"("properties": )")) continue;  // Those keys are the game's.
     CAPTURE(text.substr(brace, 60));
     CHECK_THAT(fault_of(std::string(text).insert(brace + 1, R"("stray": 1, )")), Contains("stray: unknown key"));
   }
