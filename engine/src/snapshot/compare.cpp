@@ -101,7 +101,11 @@ struct Comparison {
     if (a.rows != b.rows) {
       return both("the number of rows of " + a.name, std::to_string(a.rows), std::to_string(b.rows));
     }
-    const auto is_wanted = [&](const Column& column) { return caches == (is_cache(a.name) || is_cache(column.name)); };
+    // The world's top speeds follow from its bodies', and naming them would hide the body that differs.
+    const auto is_wanted = [&](const Column& column) {
+      const bool derived = a.name == "world" && column.name.starts_with("top_");
+      return caches == (derived || is_cache(a.name) || is_cache(column.name));
+    };
     const auto dotted = [](const Column& column) { return column.name.empty() ? "" : "." + column.name; };
     std::string difference;
     std::size_t end = a.rows;
