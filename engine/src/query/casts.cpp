@@ -7,7 +7,8 @@
 namespace ledge {
 namespace {
 
-constexpr float ray_glide = 1e-4f;  // Radians. A ray that slants into a surface by less runs along it.
+constexpr float ray_glide = 1e-4f;      // Radians. A ray that slants into a surface by less runs along it.
+constexpr float line_end_share = 0.1f;  // Of the slop.
 
 struct RayCaster {
   const Search& search;
@@ -38,7 +39,9 @@ struct RayCaster {
   }
 
   bool near_a_corner(const Convex& piece, Vec2 point) const {
-    const float reach = search.model.tuning().slop + piece.radius;
+    // A line has no inside to stop a ray that is let past its end, so only the very end counts.
+    const float share = piece.count == 2 && piece.radius == 0 ? line_end_share : 1;
+    const float reach = share * search.model.tuning().slop + piece.radius;
     return piece.count > 1 && std::ranges::any_of(piece.corners(), [&](Vec2 corner) {
              return glm::dot(corner - point, corner - point) < reach * reach;
            });
